@@ -1,0 +1,1 @@
+"""The two interfaces: the command line and the window."""

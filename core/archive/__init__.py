@@ -1,0 +1,1 @@
+"""Exporting keepers, and checking them years later."""

@@ -1,0 +1,1 @@
+"""Choosing the keepers, and learning from the choices."""

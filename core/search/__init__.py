@@ -1,0 +1,1 @@
+"""Finding photos by meaning, ranked by interests."""
