@@ -1,0 +1,121 @@
+"""The front door that the window and the command line share."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from core import locations
+from core.errors import KeepsakeError
+from core.progress import Progress
+from core.scanning import roots
+from core.scanning.report import ScanReport
+from core.store.collections import Collection
+from core.store.profiles import Profile
+from core.store.store import Store
+from core.vision.models import Models
+
+if TYPE_CHECKING:
+    from core.archive.archiver import Archiver
+    from core.curation.curator import Curator
+    from core.scanning.scanner import Scanner
+    from core.search.searcher import Searcher
+
+
+class Library:
+    """One library, as one profile sees it. Every method may wait on a disk, from any thread.
+
+    The parts are imported on first use, so that each command loads only what it needs.
+    """
+
+    def __init__(
+        self, folder: Path | None = None, profile: str | None = None, models: Models | None = None
+    ) -> None:
+        if folder is None:
+            self.store = Store(locations.default_library(), locations.default_cache())
+        else:
+            self.store = Store(folder.absolute(), folder.absolute() / "cache")
+        self.notices = self.store.open()
+        self.models = models or Models()
+        self.profile = self.store.profiles.ensure(profile)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if "scanner" in vars(self):
+            self.scanner.close()
+        self.store.close()
+
+    def switch_profile(self, profile: Profile) -> None:
+        self.profile = profile
+        for part in ("curator", "searcher", "archiver"):
+            vars(self).pop(part, None)
+
+    @cached_property
+    def scanner(self) -> "Scanner":
+        from core.scanning.scanner import Scanner
+
+        return Scanner(self.store, self.models)
+
+    @cached_property
+    def curator(self) -> "Curator":
+        from core.curation.curator import Curator
+
+        return Curator(self.store, self.models, self.profile)
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from core.search.searcher import Searcher
+
+        return Searcher(self.store, self.models, self.profile)
+
+    @cached_property
+    def archiver(self) -> "Archiver":
+        from core.archive.archiver import Archiver
+
+        return Archiver(self.store, self.profile, self.curator)
+
+    def add(self, paths: Sequence[Path]) -> list[Collection]:
+        """A collection for each folder and one for all loose files; known ones are reused."""
+        return roots.add(self.store, paths)
+
+    def scan(
+        self,
+        collection: Collection,
+        progress: Progress | None = None,
+        on_photos: Callable[[list[int]], None] | None = None,
+    ) -> ScanReport:
+        """Bring a collection up to date. `on_photos` gets the ids of each batch once stored."""
+        report = self.scanner.scan(collection, progress or Progress(), on_photos)
+        return report
+
+    def is_offline(self, collection: Collection) -> bool:
+        return roots.is_offline(self.store, collection)
+
+    def locate(self, collection: Collection, folder: Path) -> Collection:
+        """Point a collection at the folder it has moved to. Scan it afterwards."""
+        return roots.locate(self.store, collection, folder)
+
+    def remove(self, collection: Collection) -> None:
+        """Take a collection off the list. No file is touched, and its decisions are kept."""
+        roots.remove(self.store, collection)
+
+    def thumbnail(self, photo_id: int) -> bytes | None:
+        """A JPEG from the cache, or made again; None if no original can be read."""
+        if jpeg := self.store.thumbnails.get(photo_id):
+            return jpeg
+        from core.photos.decode import open_picture
+        from core.photos.load import ANALYSIS_EDGE
+        from core.photos.thumbnail import make_thumbnail
+
+        for file in self.store.photos.files_of([photo_id]).get(photo_id, []):
+            with suppress(KeepsakeError):
+                jpeg = make_thumbnail(open_picture(file.path, ANALYSIS_EDGE))
+                self.store.thumbnails.put({photo_id: jpeg})
+                break
+        return jpeg

@@ -1,0 +1,202 @@
+"""Reading what scans have found."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from core.photos.records import Metadata, Skipped, SourceFile
+from core.store.database import Database
+from core.store.table import PhotoTable, to_wall_clock
+from core.store.values import IN_IDS, IN_SUBTREE, id_list, subtree
+from core.vision.records import EMBEDDING_SIZE, STYLE_SIZE, Face, Quality
+
+METADATA_COLUMNS = tuple(field.name for field in fields(Metadata))
+_NUMBER_COLUMNS = (
+    *("size", "width", "height", "taken", "utc_offset", "lat", "lon", "rating", "pick"),
+    *("exposure_time", "exposure_bias", "aperture", "iso"),
+)
+_FILE_COLUMNS = "photo_id, path, size, mtime_ns, sha256, companions, width, height, " + ", ".join(
+    METADATA_COLUMNS
+)
+# Among copies of one picture, prefer the one that says most about itself.
+_DESCRIPTION = (
+    "(taken IS NOT NULL) + (lat IS NOT NULL) + (rating IS NOT NULL) + (pick IS NOT NULL) "
+    "+ (keywords != '[]') + 8 * json_array_length(companions)"
+)
+# Rows converted at a time: few enough that no other thread waits long for the interpreter.
+_BLOCK = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoFile:
+    """One file as it was when last scanned. Identical pictures share a `photo_id`."""
+
+    photo_id: int
+    source: SourceFile
+    sha256: str
+    companions: tuple[SourceFile, ...]
+    width: int
+    height: int
+    metadata: Metadata
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+
+class Photos:
+    """`roots` are a collection's roots, or any absolute paths; None is the whole library."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def generation(self) -> int:
+        """Changes whenever a scan, in any process, has changed anything."""
+        return int(self._database.value("SELECT value FROM generation"))
+
+    def ids(self, roots: Sequence[str] | None = None) -> list[int]:
+        return list(dict.fromkeys(row[0] for row in self._within(roots, "photo_id", "files")))
+
+    def files(self, roots: Sequence[str] | None = None) -> list[PhotoFile]:
+        """Every file, identical copies included, in path order."""
+        return [_photo_file(row) for row in self._within(roots, _FILE_COLUMNS, "files")]
+
+    def files_of(self, photo_ids: Iterable[int]) -> dict[int, list[PhotoFile]]:
+        """Each photo's copies anywhere in the library, the best-described first."""
+        copies: dict[int, list[PhotoFile]] = {}
+        for row in self._database.rows(
+            f"SELECT {_FILE_COLUMNS} FROM files WHERE {IN_IDS} "
+            f"ORDER BY {_DESCRIPTION} DESC, length(path), path",
+            (id_list(photo_ids),),
+        ):
+            copies.setdefault(row[0], []).append(_photo_file(row))
+        return copies
+
+    def skipped(self, roots: Sequence[str] | None = None) -> list[Skipped]:
+        rows = self._within(roots, "path, reason", "skipped")
+        return [Skipped(os.fsdecode(path), reason) for path, reason in rows]
+
+    def table(self, roots: Sequence[str] | None = None, *, style: bool = True) -> PhotoTable:
+        """In path order."""
+        with self._database.reading() as connection:
+            candidates = self._within(roots, f"photo_id, rowid, path, {_DESCRIPTION}", "files")
+            best: dict[int, tuple[tuple[int, int], int]] = {}
+            for photo_id, rowid, path, description in candidates:
+                merit = description, -len(path)
+                if photo_id not in best or merit > best[photo_id][0]:
+                    best[photo_id] = merit, rowid
+            wanted = [(photo_id, rowid) for photo_id, (_, rowid) in best.items()]
+            return _read_table(connection, wanted, style)
+
+    def table_of(self, photo_ids: Iterable[int], *, style: bool = True) -> PhotoTable:
+        """In the order given, without those never analysed.
+
+        A photo whose files are gone keeps its row, with an empty path: it can still teach.
+        """
+        with self._database.reading() as connection:
+            wanted = connection.execute(
+                "SELECT value, (SELECT rowid FROM files WHERE photo_id = value "
+                f"ORDER BY {_DESCRIPTION} DESC, length(path), path LIMIT 1) FROM json_each(?)",
+                (id_list(dict.fromkeys(photo_ids)),),
+            ).fetchall()
+            return _read_table(connection, wanted, style)
+
+    def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
+        if roots is None:
+            return self._database.rows(f"SELECT {columns} FROM {table} ORDER BY path")
+        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} ORDER BY path"
+        with self._database.reading():
+            return [row for root in roots for row in self._database.rows(query, subtree(root))]
+
+
+def _photo_file(row: Sequence[Any]) -> PhotoFile:
+    photo_id, path, size, mtime_ns, sha256, companions, width, height = row[:8]
+    facts = dict(zip(METADATA_COLUMNS, row[8:], strict=True))
+    facts["taken"] = None if facts["taken"] is None else to_wall_clock(facts["taken"])
+    facts["pick"] = None if facts["pick"] is None else bool(facts["pick"])
+    facts["keywords"] = _json_tuple(facts["keywords"])
+    return PhotoFile(
+        photo_id,
+        SourceFile(os.fsdecode(path), size, mtime_ns),
+        sha256.hex(),
+        tuple(SourceFile(*each) for each in _json_tuple(companions)),
+        width,
+        height,
+        Metadata(**facts),
+    )
+
+
+def _json_tuple(text: str) -> tuple[Any, ...]:
+    return () if text == "[]" else tuple(json.loads(text))
+
+
+def _blocks(
+    connection: sqlite3.Connection, wanted: Sequence[tuple[int, int | None]], style: bool
+) -> Iterator[list[Any]]:
+    query = (
+        "SELECT a.photo_id, path, camera, caption, keywords, faces, perceptual_hash, quality, "
+        f"embedding, {'style' if style else 'zeroblob(0)'}, {', '.join(_NUMBER_COLUMNS)} "
+        "FROM (SELECT json_extract(value, '$[0]') AS photo, json_extract(value, '$[1]') AS file "
+        "FROM json_each(?)) CROSS JOIN analyses a ON a.photo_id = photo "
+        "LEFT JOIN files ON files.rowid = file"
+    )
+    for start in range(0, len(wanted), _BLOCK):
+        if rows := connection.execute(
+            query, (json.dumps(wanted[start : start + _BLOCK]),)
+        ).fetchall():
+            yield rows
+
+
+def _read_table(
+    connection: sqlite3.Connection, wanted: Sequence[tuple[int, int | None]], style: bool
+) -> PhotoTable:
+    most = len(wanted)
+    ids = np.empty(most, np.int64)
+    numbers = np.empty((len(_NUMBER_COLUMNS), most))
+    packed: list[Any] = [
+        np.empty((most, 1), np.uint64),
+        np.empty((most, len(Quality._fields)), np.float32),
+        np.empty((most, EMBEDDING_SIZE), np.float16),
+        np.empty((most, STYLE_SIZE if style else 0), np.float16),
+    ]
+    paths: list[str] = []
+    cameras: list[str | None] = []
+    captions: list[str | None] = []
+    keywords: list[tuple[str, ...]] = []
+    faces: list[tuple[Face, ...] | None] = []
+    for rows in _blocks(connection, wanted, style):
+        block = slice(len(paths), len(paths) + len(rows))
+        columns = list(zip(*rows, strict=True))
+        ids[block] = columns[0]
+        paths += [os.fsdecode(path or b"") for path in columns[1]]
+        cameras += columns[2]
+        captions += columns[3]
+        keywords += [_json_tuple(words or "[]") for words in columns[4]]
+        faces += [
+            None if found is None else tuple(Face(*face) for face in _json_tuple(found))
+            for found in columns[5]
+        ]
+        for array, blobs in zip(packed, columns[6:10], strict=True):
+            array[block] = np.frombuffer(b"".join(blobs), array.dtype).reshape(array[block].shape)
+        numbers[:, block] = np.array(columns[10:], np.float64)
+    count = len(paths)
+    hashes, quality, embedding, styles = (array[:count] for array in packed)
+    facts = dict(zip(("file_size", *_NUMBER_COLUMNS[1:]), numbers[:, :count], strict=True))
+    return PhotoTable(
+        ids=ids[:count],
+        paths=paths,
+        camera=cameras,
+        caption=captions,
+        keywords=keywords,
+        faces=faces,
+        perceptual_hash=hashes[:, 0],
+        quality=quality,
+        embedding=embedding,
+        style=styles,
+        **facts,
+    )

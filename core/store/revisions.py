@@ -1,0 +1,186 @@
+"""The append-only log of what each profile did, with undo and redo across restarts."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from core.store.database import Database
+from core.store.marks import Decision, Field, Marks, Stored, Value, to_stored
+from core.store.profiles import Profile
+from core.store.values import IN_IDS, id_list, storable
+
+
+class Revision(NamedTuple):
+    photo_id: int
+    field: Field
+    value: Value
+    suggested: bool | None = None  # whether the photo was highlighted; None if never shown so
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a write did. It is on disk, and views refresh from it."""
+
+    label: str
+    collection_id: int | None
+    values: list[tuple[int, str, Stored]]  # for `Marks.apply`
+
+    @property
+    def photo_ids(self) -> list[int]:
+        return list(dict.fromkeys(photo_id for photo_id, _, _ in self.values))
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedReview:
+    collection_id: int | None  # None once the collection has been removed
+    finished: datetime
+    photo_ids: list[int]
+    kept: list[bool]
+    suggested: list[bool]
+
+
+class Revisions:
+    """One action is one step of undo, however many photos it touches."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def record(
+        self,
+        profile: Profile,
+        label: str,
+        revisions: Iterable[Revision],
+        collection_id: int | None = None,
+        *,
+        ends_review: bool = False,
+    ) -> Change:
+        label = storable(label)
+        rows = [
+            (int(photo_id), field, to_stored(value), None if suggested is None else int(suggested))
+            for photo_id, field, value, suggested in revisions
+        ]
+        if rows:
+            with self._database.writing() as connection:
+                connection.execute(
+                    "UPDATE actions SET state = 'abandoned' "
+                    "WHERE profile_id = ? AND state = 'undone'",
+                    (profile.id,),
+                )
+                action_id = self._database.value(
+                    "INSERT INTO actions "
+                    "VALUES (NULL, ?, (SELECT id FROM collections WHERE id = ?), ?, ?, ?, 'done') "
+                    "RETURNING id",
+                    (profile.id, collection_id, label, ends_review, time.time()),
+                )
+                self._append(profile, action_id, "do", rows)
+        return Change(label, collection_id, [row[:3] for row in rows])
+
+    def undo(self, profile: Profile) -> Change | None:
+        return self._replay(profile, undoing=True)
+
+    def redo(self, profile: Profile) -> Change | None:
+        return self._replay(profile, undoing=False)
+
+    def next_labels(self, profile: Profile) -> tuple[str | None, str | None]:
+        """What undo and redo would do, where they would do anything."""
+        undo, redo = (self._next_action(profile, undoing) for undoing in (True, False))
+        return undo[1] if undo else None, redo[1] if redo else None
+
+    def marks(self, profile: Profile, photo_ids: Iterable[int] | None = None) -> Marks:
+        query = "SELECT photo_id, field, value FROM marks WHERE profile_id = ?"
+        marks = Marks()
+        if photo_ids is None:
+            marks.apply(self._database.rows(query, (profile.id,)))
+        else:
+            ids = id_list(photo_ids)
+            # Naming the field lets SQLite look each photo up by its key.
+            for field in Field:
+                marks.apply(
+                    self._database.rows(
+                        f"{query} AND field = ? AND {IN_IDS}", (profile.id, field, ids)
+                    )
+                )
+        return marks
+
+    def latest(self) -> tuple[int, int]:
+        """Changes whenever any profile's marks do."""
+        [(last, count)] = self._database.rows(
+            "SELECT (SELECT max(id) FROM revisions), (SELECT count(*) FROM actions)"
+        )
+        return last or 0, count
+
+    def reviewed_collections(self, profile: Profile) -> set[int]:
+        return {each for _, each, _ in self._review_ends(profile) if each is not None}
+
+    def finished_reviews(self, profile: Profile) -> list[FinishedReview]:
+        """Oldest first. A collection that was reviewed twice appears twice."""
+        reviews = []
+        for action_id, collection_id, made in self._review_ends(profile):
+            rows = self._database.rows(
+                "SELECT photo_id, value, suggested FROM revisions "
+                "WHERE action_id = ? AND cause = 'do' AND field = ? AND value IS NOT NULL",
+                (action_id, Field.DECISION),
+            )
+            reviews.append(
+                FinishedReview(
+                    collection_id,
+                    datetime.fromtimestamp(made),
+                    photo_ids=[row[0] for row in rows],
+                    kept=[Decision(row[1]).keeps for row in rows],
+                    suggested=[bool(row[2]) for row in rows],
+                )
+            )
+        return reviews
+
+    def _review_ends(self, profile: Profile) -> list[tuple[int, int | None, float]]:
+        return self._database.rows(
+            "SELECT id, collection_id, made FROM actions "
+            "WHERE profile_id = ? AND state = 'done' AND ends_review ORDER BY id",
+            (profile.id,),
+        )
+
+    def _next_action(self, profile: Profile, undoing: bool) -> tuple[int, str, int | None] | None:
+        rows = self._database.rows(
+            "SELECT id, label, collection_id FROM actions WHERE profile_id = ? AND state = ? "
+            f"ORDER BY id {'DESC' if undoing else 'ASC'} LIMIT 1",
+            (profile.id, "done" if undoing else "undone"),
+        )
+        return rows[0] if rows else None
+
+    def _replay(self, profile: Profile, *, undoing: bool) -> Change | None:
+        with self._database.writing() as connection:
+            action = self._next_action(profile, undoing)
+            if action is None:
+                return None
+            action_id, label, collection_id = action
+            rows = self._database.rows(
+                f"SELECT photo_id, field, {'previous' if undoing else 'value'}, suggested "
+                "FROM revisions WHERE action_id = ? AND cause = 'do' ORDER BY id",
+                (action_id,),
+            )
+            self._append(profile, action_id, "undo" if undoing else "redo", rows)
+            connection.execute(
+                "UPDATE actions SET state = ? WHERE id = ?",
+                ("undone" if undoing else "done", action_id),
+            )
+        return Change(label, collection_id, [row[:3] for row in rows])
+
+    def _append(
+        self,
+        profile: Profile,
+        action_id: int,
+        cause: str,
+        rows: Sequence[tuple[int, str, Stored, int | None]],
+    ) -> None:
+        with self._database.writing() as connection:
+            connection.executemany(
+                "INSERT INTO revisions VALUES (NULL, ?2, ?3, ?4, ?5, ?6, (SELECT value FROM marks "
+                "WHERE profile_id = ?1 AND field = ?5 AND photo_id = ?4), ?7)",
+                [(profile.id, action_id, cause, *row) for row in rows],
+            )
+            connection.executemany(
+                "REPLACE INTO marks (profile_id, photo_id, field, value) VALUES (?, ?, ?, ?)",
+                [(profile.id, *row[:3]) for row in rows],
+            )
