@@ -43,6 +43,9 @@ class PhotoFiles(NamedTuple):
 
     primary: SourceFile
     companions: tuple[SourceFile, ...] = ()
+    # Sidecars that describe this photo too but are another's companions: Google Takeout writes
+    # one for both `a.jpg` and `a-edited.jpg`.
+    borrowed: tuple[SourceFile, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

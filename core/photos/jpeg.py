@@ -1,0 +1,38 @@
+"""Decoding JPEG, on its own or as a RAW file's preview, at the smallest scale that will do."""
+
+from io import BytesIO
+
+from PIL.JpegImagePlugin import JpegImageFile
+
+from core.photos import tags
+from core.photos.limits import room_to_decode
+from core.photos.pixels import ColourTags, Decoded, reduction, simplify
+
+SIGNATURE = b"\xff\xd8\xff"
+_END = b"\xff\xd9"
+
+
+def decode(data: bytes, least_edge: int | None) -> Decoded:
+    """The first picture only: later ones are gain maps, depth maps or the other eye."""
+    file = BytesIO(data)
+    image = JpegImageFile(file)
+    start = file.tell()
+    end = data.find(_END, start)
+    full_size = image.size
+    found = tags.from_info(image.info)
+    factor = reduction(full_size, least_edge)
+    image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+    bytes_per_pixel = 4 * image.width / full_size[0] * image.height / full_size[1]
+    if image.info.get("progressive"):  # every coefficient is held until the last scan
+        bytes_per_pixel += 2 * len(image.getbands())
+    with room_to_decode(full_size, bytes_per_pixel, data):
+        image.load()
+        reduced = simplify(image, least_edge)
+    return Decoded(
+        reduced,
+        full_size,
+        found.exif.orientation or 1,
+        ColourTags(image.info.get("icc_profile")),
+        (found,),
+        (repr(sorted(image.quantization.items())).encode(), memoryview(data)[start:end]),
+    )

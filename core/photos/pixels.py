@@ -1,0 +1,86 @@
+"""What every decoder hands over, and how its pixels become small, opaque and 8-bit."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from core.photos.tags import Tags
+
+_DEEP_GREY = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
+_PLAIN = ("RGB", "L", "CMYK", "LAB")
+_STRIP_PIXELS = 4_000_000
+
+
+class ColourTags(NamedTuple):
+    icc: bytes | None = None
+    codes: tuple[int, int] | None = None  # primaries and transfer curve, as in ITU-T H.273
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A picture as its file stores it: perhaps reduced, but not turned or colour-managed."""
+
+    image: Image.Image  # RGB, L, CMYK or LAB
+    full_size: tuple[int, int]  # before it is turned
+    orientation: int  # as in EXIF: the turn that is still to be made
+    colour: ColourTags
+    tags: tuple[Tags, ...]  # the most trusted first
+    # The compressed picture without its tags, where the format keeps them apart.
+    stream: tuple[bytes | memoryview, ...] = ()
+
+    def pixel_key(self) -> str:
+        digest = hashlib.sha256(repr(self.full_size).encode())
+        for part in self.stream or (self.image.tobytes(),):
+            digest.update(part)
+        return digest.hexdigest()
+
+
+def reduction(size: tuple[int, int], least_edge: int | None) -> int:
+    """The largest whole factor that leaves the long edge at `least_edge` or more."""
+    return max(1, max(size) // least_edge) if least_edge else 1
+
+
+def simplify(image: Image.Image, least_edge: int | None) -> Image.Image:
+    """Reduce by a whole factor, to 8 bits a channel, with anything transparent laid on white."""
+    factor = reduction(image.size, least_edge)
+    if image.mode in _PLAIN and not image.has_transparency_data:
+        return image.reduce(factor) if factor > 1 else image
+    # Strip by strip, since each conversion copies what it is given.
+    rows = max(1, _STRIP_PIXELS // (image.width * factor)) * factor
+    boxes = [
+        (0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)
+    ]
+    deep = image.mode in _DEEP_GREY
+    white = _white_level(image, boxes) if deep else 255
+    size = -(-image.width // factor), -(-image.height // factor)
+    result = Image.new("L" if deep or image.mode in ("1", "L", "LA") else "RGB", size)
+    for box in boxes:
+        strip = _eight_bit(image.crop(box), white) if deep else _opaque(image.crop(box))
+        result.paste(strip.reduce(factor), (0, box[1] // factor))
+    return result
+
+
+def _white_level(image: Image.Image, boxes: list[tuple[int, int, int, int]]) -> float:
+    top = max(float(np.nan_to_num(np.asarray(image.crop(box))).max()) for box in boxes)
+    if image.mode == "F" and top < 16:
+        return 1.0
+    # Scanners and microscopes leave their 8 to 12 bits unscaled, which would show as black.
+    bits = int(top).bit_length()
+    return float(2 ** (max(bits, 8) if bits <= 12 else max(bits, 16)) - 1)
+
+
+def _eight_bit(strip: Image.Image, white: float) -> Image.Image:
+    levels = np.nan_to_num(np.asarray(strip).astype(np.float32)) * (255 / white)
+    return Image.fromarray(levels.clip(0, 255).round().astype(np.uint8))
+
+
+def _opaque(strip: Image.Image) -> Image.Image:
+    if not strip.has_transparency_data:
+        return strip.convert("RGB")
+    layer = strip.convert("RGBA")
+    result = Image.new("RGB", strip.size, "white")
+    result.paste(layer, mask=layer)
+    return result
