@@ -1,0 +1,48 @@
+"""Words as SigLIP 2 reads them, in the same space as pictures."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sentencepiece import SentencePieceProcessor
+
+from core.vision.models import TEXT_TOWER, TOKEN_TABLE, TOKENIZER, Models
+from core.vision.records import EMBEDDING_SIZE, Floats
+from core.vision.runtime import open_session, unit_length
+
+# The model's own odds that a text describes a picture: sigmoid(scale × cosine + bias).
+LOGIT_SCALE = math.exp(4.724453449249268)
+LOGIT_BIAS = -16.771724700927734
+
+_TOKENS = 64
+_CHARACTERS = 4096  # more than 64 tokens can hold
+_BATCH = 4
+
+
+class TextEncoder:
+    """May be shared between threads."""
+
+    def __init__(self, models: Models) -> None:
+        self._tokenizer = SentencePieceProcessor(model_proto=models.path(TOKENIZER).read_bytes())
+        self._table = np.load(models.path(TOKEN_TABLE), mmap_mode="r")
+        self._session = open_session(models.path(TEXT_TOWER))
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """One row of unit length for each text. Only the first 63 tokens of a text count."""
+        embeddings = np.empty((len(texts), EMBEDDING_SIZE), np.float32)
+        for start in range(0, len(texts), _BATCH):
+            batch = slice(start, start + _BATCH)
+            rows = self._table[np.stack([self.tokenise(text) for text in texts[batch]])]
+            tokens = rows["levels"] * rows["step"][..., None]
+            embeddings[batch] = self._session.run(None, {"tokens": tokens})[0]
+        return unit_length(embeddings)
+
+    def tokenise(self, text: str) -> NDArray[np.int64]:
+        """The 64 token ids that the model reads: lower case, ended, and padded."""
+        text = " ".join(text.split())[:_CHARACTERS]
+        text = unicodedata.normalize("NFC", text).lower()
+        ids = self._tokenizer.encode(text.encode(errors="ignore"))[: _TOKENS - 1]
+        ids.append(self._tokenizer.eos_id())
+        return np.array(ids + [self._tokenizer.pad_id()] * (_TOKENS - len(ids)))
