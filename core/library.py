@@ -91,8 +91,11 @@ class Library:
         on_photos: Callable[[list[int]], None] | None = None,
     ) -> ScanReport:
         """Bring a collection up to date. `on_photos` gets the ids of each batch once stored."""
-        report = self.scanner.scan(collection, progress or Progress(), on_photos)
-        return report
+        return self.scanner.scan(collection, progress or Progress(), on_photos)
+
+    def photo_at(self, path: Path) -> int:
+        """The id of the photo that a file is, or belongs to, as the file is now."""
+        return self.scanner.photo_at(path)
 
     def is_offline(self, collection: Collection) -> bool:
         return roots.is_offline(self.store, collection)

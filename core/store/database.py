@@ -91,7 +91,7 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         with self._connection() as connection:
-            connection.execute("VACUUM INTO ?", (bytes(path),))
+            connection.execute("VACUUM INTO CAST(? AS TEXT)", (bytes(path),))
 
     def close(self) -> None:
         """Drop every thread's connection. One that is in use closes when its work ends."""

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -24,6 +24,7 @@ class Finding:
     file: PhotoFile
     signature: bytes  # of the names, sizes and times of the file and its companions
     analysis: Analysis | None  # None when the picture had been analysed before
+    unread_sidecars: tuple[Skipped, ...] = ()
 
 
 class Findings:
@@ -71,12 +72,48 @@ class Findings:
         )
         return {os.fsdecode(path): signature for path, signature in rows}
 
-    def count_files(self, roots: Sequence[str]) -> int:
-        query = f"SELECT count(*) FROM files WHERE {IN_SUBTREE}"
-        return sum(self._index.value(query, subtree(root)) for root in roots)
+    def begin_folder(self, folder: str) -> None:
+        self._index.execute("REPLACE INTO folders VALUES (?, NULL)", (os.fsencode(folder),))
 
-    def set_folder(self, folder: str, signature: bytes | None) -> None:
-        self._index.execute("REPLACE INTO folders VALUES (?, ?)", (os.fsencode(folder), signature))
+    def finish_folders(self, signatures: Mapping[str, bytes]) -> None:
+        if signatures:
+            with self._index.writing() as connection:
+                connection.executemany(
+                    "UPDATE folders SET signature = ? WHERE path = ?",
+                    [(signature, os.fsencode(path)) for path, signature in signatures.items()],
+                )
+
+    def set_offline(self, roots: Sequence[str], offline: bool) -> None:
+        self._update(
+            f"offline = {int(offline)}",
+            "NOT offline" if offline else "offline",
+            roots,
+        )
+
+    def set_fenced(self, roots: Sequence[str], fenced: bool) -> None:
+        """Hide what is under these roots from the collections around them, or stop hiding it."""
+        if fenced:
+            self._update("fence = length(?1)", "fence < length(?1)", roots)
+        else:
+            self._update("fence = 0", "fence = length(?1)", roots)
+
+    def move_tree(self, old: str, new: str) -> None:
+        """Carry findings to a new place, so that files which are the same are not read again."""
+        before, after = os.fsencode(old), os.fsencode(new)
+        with self._changing() as connection:
+            moves = [
+                (path, after + path[len(before) :])
+                for (path,) in connection.execute(
+                    f"SELECT path FROM files WHERE {IN_SUBTREE}", subtree(old)
+                )
+            ]
+            connection.executemany(
+                "UPDATE OR REPLACE files SET path = ?, folder = ?, fence = 0 WHERE path = ?",
+                [(target, os.path.dirname(target), path) for path, target in moves],
+            )
+            self.forget_trees([old], spare=[new])
+            for folder in {os.path.dirname(target) for _, target in moves}:
+                self.begin_folder(os.fsdecode(folder))
 
     def add(self, findings: Sequence[Finding], encoder: str) -> None:
         if not findings:
@@ -89,7 +126,9 @@ class Findings:
         with self._changing() as connection:
             for finding in findings:
                 row = _file_row(finding)
-                connection.execute("DELETE FROM skipped WHERE path = ?", row[:1])
+                file = finding.file
+                self.forget_files([file.path, *(each.path for each in file.companions)])
+                self.skip(os.path.dirname(file.path), finding.unread_sidecars)
                 connection.execute(
                     "REPLACE INTO files (path, folder, signature, photo_id, sha256, size, "
                     f"mtime_ns, companions, width, height, {', '.join(METADATA_COLUMNS)}) "
@@ -99,7 +138,7 @@ class Findings:
                 if finding.analysis:
                     connection.execute(
                         "REPLACE INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        (finding.file.photo_id, encoder, *_analysis_row(finding.analysis)),
+                        (file.photo_id, encoder, *_analysis_row(finding.analysis)),
                     )
 
     def skip(self, folder: str, skipped: Iterable[Skipped], signature: bytes | None = None) -> None:
@@ -127,15 +166,27 @@ class Findings:
                 connection.executemany("DELETE FROM skipped WHERE folder = ?", rows)
                 connection.executemany("DELETE FROM folders WHERE path = ?", rows)
 
-    def forget_tree(self, root: str, *, spare: Sequence[str]) -> None:
-        """Forget everything under `root`, except what is also under one of `spare`."""
+    def forget_trees(self, roots: Sequence[str], *, spare: Sequence[str]) -> None:
+        """Forget everything under `roots`, except what is also under one of `spare`."""
         with self._changing() as connection:
             for table in _PATH_TABLES:
                 query = f"SELECT path FROM {table} WHERE {IN_SUBTREE}"
-                doomed = set(connection.execute(query, subtree(root)))
+                doomed = {row for root in roots for row in connection.execute(query, subtree(root))}
                 for other in spare:
                     doomed.difference_update(connection.execute(query, subtree(other)))
                 connection.executemany(f"DELETE FROM {table} WHERE path = ?", doomed)
+
+    def _update(self, assignment: str, condition: str, roots: Sequence[str]) -> None:
+        where = f"WHERE {IN_SUBTREE} AND {condition}"
+        # Nearly always there is nothing to do, and a read takes no lock.
+        trees = [
+            tree
+            for tree in map(subtree, roots)
+            if self._index.value(f"SELECT 1 FROM files {where} LIMIT 1", tree)
+        ]
+        if trees:
+            with self._changing() as connection:
+                connection.executemany(f"UPDATE files SET {assignment} {where}", trees)
 
     @contextmanager
     def _changing(self) -> Iterator[Connection]:
@@ -154,7 +205,7 @@ def _file_row(finding: Finding) -> tuple[object, ...]:
         bytes.fromhex(file.sha256),
         file.source.size,
         file.source.mtime_ns,
-        json.dumps(file.companions),
+        json.dumps([(os.path.basename(path), *stamp) for path, *stamp in file.companions]),
         file.width,
         file.height,
         *_metadata_row(file.metadata),

@@ -12,7 +12,7 @@ import numpy as np
 from core.photos.records import Metadata, Skipped, SourceFile
 from core.store.database import Database
 from core.store.table import PhotoTable, to_wall_clock
-from core.store.values import IN_IDS, IN_SUBTREE, id_list, subtree
+from core.store.values import IN_IDS, IN_SUBTREE, id_list, outermost, subtree
 from core.vision.records import EMBEDDING_SIZE, STYLE_SIZE, Face, Quality
 
 METADATA_COLUMNS = tuple(field.name for field in fields(Metadata))
@@ -23,10 +23,10 @@ _NUMBER_COLUMNS = (
 _FILE_COLUMNS = "photo_id, path, size, mtime_ns, sha256, companions, width, height, " + ", ".join(
     METADATA_COLUMNS
 )
-# Among copies of one picture, prefer the one that says most about itself.
+# Among copies of one picture, prefer one in reach, then the one that says most about itself.
 _DESCRIPTION = (
     "(taken IS NOT NULL) + (lat IS NOT NULL) + (rating IS NOT NULL) + (pick IS NOT NULL) "
-    "+ (keywords != '[]') + 8 * json_array_length(companions)"
+    "+ (keywords != '[]') + 8 * json_array_length(companions) - 1000 * offline"
 )
 # Rows converted at a time: few enough that no other thread waits long for the interpreter.
 _BLOCK = 1000
@@ -77,6 +77,20 @@ class Photos:
             copies.setdefault(row[0], []).append(_photo_file(row))
         return copies
 
+    def count(self, roots: Sequence[str]) -> int:
+        """Files, so identical copies count apart."""
+        return sum(count for (count,) in self._within(roots, "count(*)", "files"))
+
+    def files_beside(self, path: str) -> list[PhotoFile]:
+        """The file at `path` and its namesakes, one of which may have it as a companion."""
+        folder, name = os.path.split(path)
+        prefix = os.fsencode(os.path.join(folder, name.partition(".")[0]))
+        rows = self._database.rows(
+            f"SELECT {_FILE_COLUMNS} FROM files WHERE path >= ? AND path < ?",
+            (prefix, prefix + b"/"),
+        )
+        return [_photo_file(row) for row in rows]
+
     def skipped(self, roots: Sequence[str] | None = None) -> list[Skipped]:
         rows = self._within(roots, "path, reason", "skipped")
         return [Skipped(os.fsdecode(path), reason) for path, reason in rows]
@@ -109,9 +123,11 @@ class Photos:
     def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
         if roots is None:
             return self._database.rows(f"SELECT {columns} FROM {table} ORDER BY path")
-        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} ORDER BY path"
+        fenced = "AND fence <= length(?1)" if table == "files" else ""
+        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} {fenced} ORDER BY path"
         with self._database.reading():
-            return [row for root in roots for row in self._database.rows(query, subtree(root))]
+            trees = map(subtree, outermost(roots))
+            return [row for tree in trees for row in self._database.rows(query, tree)]
 
 
 def _photo_file(row: Sequence[Any]) -> PhotoFile:
@@ -120,11 +136,15 @@ def _photo_file(row: Sequence[Any]) -> PhotoFile:
     facts["taken"] = None if facts["taken"] is None else to_wall_clock(facts["taken"])
     facts["pick"] = None if facts["pick"] is None else bool(facts["pick"])
     facts["keywords"] = _json_tuple(facts["keywords"])
+    path = os.fsdecode(path)
     return PhotoFile(
         photo_id,
-        SourceFile(os.fsdecode(path), size, mtime_ns),
+        SourceFile(path, size, mtime_ns),
         sha256.hex(),
-        tuple(SourceFile(*each) for each in _json_tuple(companions)),
+        tuple(
+            SourceFile(os.path.join(os.path.dirname(path), name), *stamp)
+            for name, *stamp in _json_tuple(companions)
+        ),
         width,
         height,
         Metadata(**facts),

@@ -1,5 +1,6 @@
 """The append-only log of what each profile did, with undo and redo across restarts."""
 
+import json
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -74,8 +75,24 @@ class Revisions:
                     "RETURNING id",
                     (profile.id, collection_id, label, ends_review, time.time()),
                 )
-                self._append(profile, action_id, "do", rows)
+                self._append(profile.id, action_id, "do", rows)
         return Change(label, collection_id, [row[:3] for row in rows])
+
+    def carry_over(self, old_id: int, new_id: int) -> None:
+        """Give an edited picture every profile's marks on the picture it was. Not undoable."""
+        with self._database.writing():
+            for profile_id, field, value in self._database.rows(
+                "SELECT profile_id, field, value FROM marks WHERE photo_id = ? "
+                "AND profile_id IN (SELECT id FROM profiles) "
+                "AND field IN (SELECT value FROM json_each(?)) AND value IS NOT NULL",
+                (old_id, json.dumps(list(Field))),
+            ):
+                action_id = self._database.value(
+                    "INSERT INTO actions VALUES (NULL, ?, NULL, 'Edited', 0, ?, 'automatic') "
+                    "RETURNING id",
+                    (profile_id, time.time()),
+                )
+                self._append(profile_id, action_id, "do", [(new_id, field, value, None)])
 
     def undo(self, profile: Profile) -> Change | None:
         return self._replay(profile, undoing=True)
@@ -160,7 +177,7 @@ class Revisions:
                 "FROM revisions WHERE action_id = ? AND cause = 'do' ORDER BY id",
                 (action_id,),
             )
-            self._append(profile, action_id, "undo" if undoing else "redo", rows)
+            self._append(profile.id, action_id, "undo" if undoing else "redo", rows)
             connection.execute(
                 "UPDATE actions SET state = ? WHERE id = ?",
                 ("undone" if undoing else "done", action_id),
@@ -169,7 +186,7 @@ class Revisions:
 
     def _append(
         self,
-        profile: Profile,
+        profile_id: int,
         action_id: int,
         cause: str,
         rows: Sequence[tuple[int, str, Stored, int | None]],
@@ -178,9 +195,9 @@ class Revisions:
             connection.executemany(
                 "INSERT INTO revisions VALUES (NULL, ?2, ?3, ?4, ?5, ?6, (SELECT value FROM marks "
                 "WHERE profile_id = ?1 AND field = ?5 AND photo_id = ?4), ?7)",
-                [(profile.id, action_id, cause, *row) for row in rows],
+                [(profile_id, action_id, cause, *row) for row in rows],
             )
             connection.executemany(
                 "REPLACE INTO marks (profile_id, photo_id, field, value) VALUES (?, ?, ?, ?)",
-                [(profile.id, *row[:3]) for row in rows],
+                [(profile_id, *row[:3]) for row in rows],
             )

@@ -43,7 +43,7 @@ LIBRARY = (
             label TEXT NOT NULL,
             ends_review INTEGER NOT NULL,
             made REAL NOT NULL,
-            state TEXT NOT NULL CHECK (state IN ('done', 'undone', 'abandoned'))
+            state TEXT NOT NULL CHECK (state IN ('done', 'undone', 'abandoned', 'automatic'))
         );
         CREATE INDEX actions_by_state ON actions (profile_id, state);
         CREATE TABLE revisions (
@@ -137,15 +137,20 @@ INDEX = (
             rating INTEGER,
             pick INTEGER,
             caption TEXT,
-            keywords TEXT NOT NULL
+            keywords TEXT NOT NULL,
+            offline INTEGER NOT NULL DEFAULT 0,
+            -- The length of a root that a scan from above does not reach, such as an export
+            -- that was added by hand. The file is no part of collections with a shorter root.
+            fence INTEGER NOT NULL DEFAULT 0
         );
+        CREATE INDEX files_offline ON files (path) WHERE offline;
         CREATE INDEX files_by_folder ON files (folder);
         CREATE INDEX files_by_photo ON files (photo_id);
         CREATE TABLE skipped (
             path BLOB PRIMARY KEY,
             folder BLOB NOT NULL,
             reason TEXT NOT NULL,
-            -- Set for a file that stopped the decoder: it is left alone until it changes.
+            -- Set when the fault is in the file: it is left alone until it changes.
             signature BLOB
         ) WITHOUT ROWID;
         CREATE INDEX skipped_by_folder ON skipped (folder);

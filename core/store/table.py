@@ -68,12 +68,9 @@ class PhotoTable:
 
     def take(self, rows: Sequence[int] | Rows) -> Self:
         wanted = np.asarray(rows, np.intp)
-        return type(self)(
-            *(
-                [column[row] for row in wanted] if isinstance(column, list) else column[wanted]
-                for column in self._columns()
-            )
-        )
-
-    def _columns(self) -> list[Any]:
-        return [getattr(self, column.name) for column in fields(self)]
+        taken: dict[str, Any] = {}
+        for name in (column.name for column in fields(self)):
+            column = getattr(self, name)
+            is_list = isinstance(column, list)
+            taken[name] = [column[row] for row in wanted] if is_list else column[wanted]
+        return type(self)(**taken)

@@ -19,6 +19,15 @@ def is_within(path: str, root: str) -> bool:
     return path == root or path.startswith(root.rstrip(os.sep) + os.sep)
 
 
+def outermost(roots: Iterable[str]) -> list[str]:
+    """Without those that repeat another or lie inside one."""
+    kept: list[str] = []
+    for root in sorted(roots, key=lambda path: path.rstrip(os.sep).split(os.sep)):
+        if not (kept and is_within(root, kept[-1])):
+            kept.append(root)
+    return kept
+
+
 def id_list(ids: Iterable[int]) -> str:
     return json.dumps([int(photo_id) for photo_id in ids])
 

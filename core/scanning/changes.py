@@ -1,0 +1,112 @@
+"""Comparing folders with what the store knows of them."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from core.photos.pairing import pair
+from core.photos.records import Listing, PhotoFiles
+from core.photos.walk import list_folder, walk
+from core.scanning import signatures
+from core.scanning.roots import by_folder
+from core.store.store import Store
+from core.store.values import is_within
+
+
+class Changes:
+    """Records what has gone or is no photo, and yields the photos that must be read."""
+
+    def __init__(self, store: Store, outdated: set[str]) -> None:
+        self._store = store
+        self._findings = store.findings
+        self._outdated = outdated
+        self._outdated_folders = set(by_folder(list(outdated)))
+        self._signatures: dict[str, bytes] = {}
+
+    def under(self, roots: Sequence[str]) -> Iterator[list[PhotoFiles]]:
+        """A list for each folder, so that reading can start while the walk goes on."""
+        folders = {root for root in roots if os.path.isdir(root)}
+        for root in sorted(folders):
+            yield from self._tree(root)
+        for folder, wanted in by_folder([root for root in roots if root not in folders]).items():
+            if (listing := list_folder(folder)).complete:
+                yield self._compare(listing, only=wanted)
+
+    def try_again_next_time(self, path: str) -> None:
+        self._signatures.pop(os.path.dirname(path), None)
+
+    def finish(self) -> None:
+        """Call once everything yielded is stored: those folders then need no second look."""
+        self._findings.finish_folders(self._signatures)
+
+    def _tree(self, root: str) -> Iterator[list[PhotoFiles]]:
+        known = self._findings.folder_signatures(root)
+        reached: set[str] = set()
+        closed: list[str] = []
+        for listing in walk(root):
+            # An export is listed as skipped, and not entered.
+            if (
+                listing.complete
+                and listing.skipped[:1]
+                and listing.skipped[0].path == listing.folder
+            ):
+                self._findings.skip(os.path.dirname(listing.folder), listing.skipped)
+                continue
+            reached.add(listing.folder)
+            if not listing.complete:
+                closed.append(listing.folder)
+                self._findings.begin_folder(listing.folder)
+                self._findings.skip(listing.folder, listing.skipped)
+                continue
+            signature = signatures.of_listing(listing)
+            if known.get(listing.folder) == signature and (
+                listing.folder not in self._outdated_folders
+            ):
+                yield []
+            else:
+                self._findings.begin_folder(listing.folder)
+                self._signatures[listing.folder] = signature
+                yield self._compare(listing)
+        # A drive that was pulled during the walk has not deleted anything.
+        if os.path.isdir(root):
+            self._forget_vanished(root, known.keys() - reached, reached, closed)
+
+    def _forget_vanished(
+        self, root: str, vanished: set[str], reached: set[str], closed: list[str]
+    ) -> None:
+        inner = [
+            other
+            for collection in self._store.collections.all()
+            if len(collection.roots) == 1
+            and (other := collection.roots[0]) != root
+            and is_within(other, root)
+        ]
+        apart = [other for other in inner if other in vanished]
+        self._findings.set_fenced(apart, fenced=True)
+        self._findings.set_fenced([other for other in inner if other in reached], fenced=False)
+        self._findings.forget_folders(
+            folder
+            for folder in vanished
+            if not any(is_within(folder, spared) for spared in (*closed, *apart))
+        )
+
+    def _compare(self, listing: Listing, only: set[str] | None = None) -> list[PhotoFiles]:
+        photos, skipped = pair(listing)
+        known = self._findings.file_signatures(listing.folder)
+        if only is not None:
+            photos = [photo for photo in photos if photo.primary.path in only]
+            skipped = [each for each in skipped if each.path in only]
+            known = {path: known[path] for path in only & known.keys()}
+        present = {each.path for photo in photos for each in (photo.primary, *photo.companions)}
+        present.update(each.path for each in skipped)
+        gone = known.keys() - present
+        fresh = [
+            photo
+            for photo in photos
+            if known.get(photo.primary.path) != signatures.of_photo(photo)
+            or photo.primary.path in self._outdated
+        ]
+        if only is not None and (gone or fresh):
+            self._findings.begin_folder(listing.folder)
+        self._findings.forget_files(gone)
+        self._findings.skip(listing.folder, skipped)
+        return fresh

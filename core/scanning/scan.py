@@ -1,0 +1,117 @@
+"""One scan of one collection."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from core.photos.records import Skipped
+from core.progress import Progress
+from core.scanning import signatures
+from core.scanning.changes import Changes
+from core.scanning.messages import Outcome, Read, Unread
+from core.scanning.reader_process import ReaderProcess
+from core.store.findings import Finding
+from core.store.store import Store
+from core.vision.models import ENCODER_VERSION, Models
+
+_LABEL = "Looking at photos"
+# A crash loses at most this much work, and no decision.
+_COMMIT_SECONDS = 0.4
+_POLL_SECONDS = 0.05
+_SAME_PICTURE_COSINE = 0.9
+
+
+class Scan:
+    def __init__(
+        self,
+        store: Store,
+        models: Models,
+        reader: ReaderProcess,
+        progress: Progress,
+        on_photos: Callable[[list[int]], None] | None,
+    ) -> None:
+        self._store = store
+        self._models = models
+        self._reader = reader
+        self._progress = progress
+        self._on_photos = on_photos
+        outdated = store.findings.outdated_paths(ENCODER_VERSION, faces=models.has_faces)
+        self._changes = Changes(store, outdated)
+        self._unsaved: list[Outcome] = []
+        self._saved_at = 0.0
+        self._found = 0
+        self._analysed = 0
+
+    def run(self, roots: Sequence[str]) -> int:
+        """Returns how many files were read."""
+        try:
+            for photos in self._changes.under(roots):
+                if photos and not self._found:
+                    self._models.prepare(self._progress)
+                    self._reader.start()
+                self._found += len(photos)
+                self._reader.add(photos)
+                self._step(wait=0, total=None)
+            while self._reader.outstanding:
+                self._step(wait=_POLL_SECONDS, total=self._found)
+        finally:
+            self._reader.drop_work()
+            self._save()
+        self._changes.finish()
+        return self._analysed
+
+    def _step(self, wait: float, total: int | None) -> None:
+        if self._progress.paused:
+            while self._reader.in_hand and not self._progress.cancelled:
+                self._unsaved += self._reader.exchange(_POLL_SECONDS, hand_out=False)
+            self._save()
+        self._progress.checkpoint()
+        if self._reader.outstanding:
+            outcomes = self._reader.exchange(wait)
+            self._unsaved += outcomes
+            if outcomes or not self._saved_at:
+                self._progress.report(_LABEL, self._found - self._reader.outstanding, total)
+        if time.monotonic() - self._saved_at > _COMMIT_SECONDS:
+            self._save()
+
+    def _save(self) -> None:
+        outcomes, self._unsaved = self._unsaved, []
+        if not outcomes:
+            return
+        read = [outcome for outcome in outcomes if isinstance(outcome, Read)]
+        thumbnails = {each.finding.file.photo_id: each.thumbnail for each in read}
+        self._store.thumbnails.put(thumbnails)
+        for each in read:
+            self._carry_marks_over(each.finding)
+        self._store.findings.add([each.finding for each in read], ENCODER_VERSION)
+        for outcome in outcomes:
+            if isinstance(outcome, Unread):
+                self._skip(outcome)
+        self._analysed += len(read)
+        self._saved_at = time.monotonic()
+        if thumbnails and self._on_photos:
+            self._on_photos(list(thumbnails))
+
+    def _skip(self, unread: Unread) -> None:
+        path = unread.files.primary.path
+        folder = os.path.dirname(path)
+        signature = signatures.of_photo(unread.files) if unread.lasting else None
+        if not unread.lasting:
+            self._changes.try_again_next_time(path)
+            # A file out of reach for now is offline, and keeps its place.
+            if self._store.photos.count([path]):
+                return
+        self._store.findings.skip(folder, [Skipped(path, unread.reason)], signature)
+
+    def _carry_marks_over(self, finding: Finding) -> None:
+        """A photo that was rotated or retouched in place keeps what was said about it."""
+        new = finding.file
+        for old in self._store.photos.files([new.path]):
+            if not finding.analysis or old.photo_id == new.photo_id:
+                continue
+            before = self._store.photos.table_of([old.photo_id], style=False).embedding
+            alike = np.any(before @ finding.analysis.embedding >= _SAME_PICTURE_COSINE)
+            if old.metadata.taken == new.metadata.taken and (new.metadata.taken or alike):
+                self._store.revisions.carry_over(old.photo_id, new.photo_id)
