@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
-from core.photos.pixels import ColourTags
+from core.photos.pixels import Codes, ColourTags, strips
 
 Floats = NDArray[np.floating]
 
 # Codes of ITU-T H.273. It has none for Adobe RGB, which takes one that it leaves unused.
 _BT709, _BT2020, _P3, _ADOBE = 1, 9, 12, -1
 _LINEAR, _SRGB_CURVE, _PQ, _HLG = 8, 13, 16, 18
-SRGB = ColourTags(codes=(_BT709, _SRGB_CURVE))
+_SRGB_CODES = (_BT709, _SRGB_CURVE)
+SRGB = ColourTags(codes=_SRGB_CODES)
 ADOBE_RGB = ColourTags(codes=(_ADOBE, _ADOBE))
 _PRIMARIES = {
     _BT709: ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06)),
@@ -30,21 +31,31 @@ _LEVELS = np.linspace(0, 1, 256)
 
 
 def to_srgb(image: Image.Image, colour: ColourTags) -> Image.Image:
-    """An RGB picture. One with no profile, or a damaged one, is taken to be sRGB already."""
-    primaries, transfer = colour.codes or (_BT709, _SRGB_CURVE)
-    if image.mode == "LAB":
-        return image.convert("RGB")
-    if colour.icc and transfer not in (_PQ, _HLG):
-        if transform := _icc_transform(colour.icc, image.mode):
-            return transform.apply(image)
-    elif (primaries in _PRIMARIES and primaries != _BT709) or transfer in (_LINEAR, _PQ, _HLG):
-        return _through_linear_light(image.convert("RGB"), *_coded_tables(primaries, transfer))
-    return image if image.mode == "RGB" else image.convert("RGB")
+    """An RGB picture, which may be the one given, changed in place.
+
+    A picture with no profile, or a damaged one, is taken to be sRGB already.
+    """
+    codes = colour.codes or _SRGB_CODES
+    if colour.icc and codes[1] not in (_PQ, _HLG) and image.mode != "LAB":
+        meaning = _interpret(colour.icc, image.mode)
+        if not isinstance(meaning, tuple):
+            return meaning.apply(image)
+        codes = meaning
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    primaries, transfer = codes
+    if primaries in (_BT2020, _P3, _ADOBE) or transfer in (_LINEAR, _PQ, _HLG):
+        for box in strips(image.size):
+            image.paste(_through_linear_light(image.crop(box), codes), box)
+    return image
 
 
 @lru_cache(maxsize=32)
-def _icc_transform(icc: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """None when the profile is unusable, or is sRGB under any of its many names."""
+def _interpret(icc: bytes, mode: str) -> Codes | ImageCms.ImageCmsTransform:
+    """The codes of a common colour space that the profile behaves like, or else its transform.
+
+    Look-up tables convert those spaces several times faster than LittleCMS does.
+    """
     try:
         transform = ImageCms.buildTransform(
             BytesIO(icc),
@@ -54,21 +65,22 @@ def _icc_transform(icc: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
             flags=ImageCms.Flags.NOCACHE,  # the cache is not safe to share between threads
         )
     except ImageCms.PyCMSError:
-        return None
+        return _SRGB_CODES
     if mode == "RGB":
-        probe = np.stack(np.meshgrid(*[np.arange(0, 256, 17, dtype=np.uint8)] * 3), -1).reshape(
-            64, 64, 3
-        )
-        if np.abs(np.asarray(transform.apply(Image.fromarray(probe)), int) - probe).max() <= 2:
-            return None
+        steps = np.arange(0, 256, 17, dtype=np.uint8)
+        probe = Image.fromarray(np.stack(np.meshgrid(steps, steps, steps), -1).reshape(64, 64, 3))
+        wanted = np.asarray(transform.apply(probe), int)
+        for codes in (_SRGB_CODES, (_P3, _SRGB_CURVE), (_ADOBE, _ADOBE)):
+            error = np.abs(np.asarray(to_srgb(probe.copy(), ColourTags(codes=codes))) - wanted)
+            if error.mean() < 0.3 and error.max() <= 4:
+                return codes
     return transform
 
 
-def _through_linear_light(
-    image: Image.Image, to_light: NDArray[np.uint16], matrix: Floats, to_levels: NDArray[np.uint8]
-) -> Image.Image:
+def _through_linear_light(image: Image.Image, codes: Codes) -> Image.Image:
     import cv2
 
+    to_light, matrix, to_levels = _coded_tables(*codes)
     light = cv2.transform(cv2.LUT(np.asarray(image), to_light), matrix)
     return Image.fromarray(cv2.LUT(light, to_levels))
 

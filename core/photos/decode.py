@@ -3,21 +3,25 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
+from PIL.ExifTags import Base
 
 from core.errors import KeepsakeError
 from core.photos import bitmap, boxes, jpeg
 from core.photos.colour import ADOBE_RGB, to_srgb
+from core.photos.exif import Directory
 from core.photos.kinds import is_raw
-from core.photos.limits import MAX_PIXELS, photo_bytes, too_many_pixels
+from core.photos.limits import MAX_PIXELS, MAX_SIDECAR_BYTES, photo_bytes, too_many_pixels
 from core.photos.pixels import ColourTags, Decoded
 from core.photos.records import UnreadablePhotoError
 
 # Pillow refuses at twice its setting. Its warnings about large pictures and odd tags are nothing
 # that a user could act on.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+PngImagePlugin.MAX_TEXT_CHUNK = MAX_SIDECAR_BYTES  # XMP and profiles outgrow the default
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
@@ -46,7 +50,7 @@ def decode(data: bytes, path: str, least_edge: int | None) -> Decoded:
     if data.startswith(jpeg.SIGNATURE):
         return jpeg.decode(data, least_edge)
     brands = boxes.brands(data)
-    if is_raw(path) or b"crx " in brands:
+    if is_raw(path) or b"crx " in brands or Directory(BytesIO(data)).raw(Base.DNGVersion):
         from core.photos import raw
 
         return raw.decode(data, least_edge)
@@ -58,7 +62,10 @@ def decode(data: bytes, path: str, least_edge: int | None) -> Decoded:
 
 
 def finish(decoded: Decoded, long_edge: int | None, quick: bool = False) -> Image.Image:
-    """Fit, colour-manage and turn. `quick` resamples well enough only for a small step down."""
+    """Fit, colour-manage and turn, using up `decoded.image`.
+
+    `quick` resamples well enough only for a small step down.
+    """
     image = decoded.image
     if long_edge and max(image.size) > long_edge:
         image = fit(image, long_edge, quick)
@@ -69,7 +76,8 @@ def finish(decoded: Decoded, long_edge: int | None, quick: bool = False) -> Imag
     if decoded.orientation in _TURNS:
         image = image.transpose(_TURNS[decoded.orientation])
     elif type(image) is not Image.Image:
-        image = image.copy()  # a file's own object holds on to its bytes and its EXIF
+        # A file's own object holds on to its bytes and its EXIF; this shares only the pixels.
+        image = image._new(image.im)
     image.info = {}  # or saving it would carry over a position, a rotation or a profile
     return image
 

@@ -1,6 +1,5 @@
 """Decoding HEIC, HEIF and HIF."""
 
-from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
@@ -21,16 +20,18 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
     primary = file[file.primary_index]
     info: dict[str, Any] = primary.info
     found = tags.from_info(info)
-    reduced = _large_preview(primary, least_edge, data)
+    size = primary.size
+    reduced = None
+    # Cameras embed a preview of about 1,600 pixels; phones' are mostly too small.
+    if least_edge and max(info["thumbnails"], default=0) >= least_edge:
+        with room_to_decode((max(info["thumbnails"]),) * 2, 9, data):
+            reduced = _large_preview(data, least_edge)
     if reduced is None:
         # The decoder holds the picture twice, as YCbCr and as RGB.
         bytes_per_pixel = 12 if primary.has_alpha else 5 if info["bit_depth"] == 8 else 9
-        with room_to_decode(primary.size, bytes_per_pixel, data):
+        with room_to_decode(size, bytes_per_pixel, data):
             reduced = _reduced(primary, least_edge)
-            size = primary.size
             del file, primary  # frees the full picture before another thread takes its room
-    else:
-        size = primary.size
     codes = None
     if profile := info.get("nclx_profile"):
         codes = profile["color_primaries"], profile["transfer_characteristics"]
@@ -43,19 +44,11 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
     )
 
 
-def _large_preview(primary: Any, least_edge: int | None, data: bytes) -> Image.Image | None:
-    """Cameras embed a preview of about 1,600 pixels; phones' are mostly too small."""
-    if not least_edge:
-        return None
-    width, height = primary.size
-    for edge, index in sorted((e, n) for n, e in enumerate(primary.info["thumbnails"])):
-        if edge >= least_edge:
-            with suppress(EOFError, RuntimeError, SyntaxError, ValueError):
-                preview = primary.get_thumbnail(index)
-                if abs(preview.size[0] * height / (preview.size[1] * width) - 1) < 0.01:
-                    with room_to_decode(preview.size, 9, data):
-                        return _reduced(preview, least_edge)
-    return None
+def _large_preview(data: bytes, least_edge: int) -> Image.Image | None:
+    """A preview with the same crop, rotation and profile as the picture, if one is large enough."""
+    image = pillow_heif.HeifImageFile(BytesIO(data))  # type: ignore[no-untyped-call]
+    wanted = (least_edge, 1) if image.width >= image.height else (1, least_edge)
+    return simplify(image, least_edge) if image.draft(None, wanted) else None
 
 
 def _reduced(picture: Any, least_edge: int | None) -> Image.Image:

@@ -18,6 +18,14 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
     image = JpegImageFile(file)
     start = file.tell()
     end = data.find(_END, start)
+    if end < 0 and not any(data[-4096:]):
+        raise OSError("the JPEG ends in the zeros of an unfinished download")
+    # Some phones and scanners leave out only the end marker, which the decoder insists on.
+    unfinished = end < 0 and not image.info.get("progressive")
+    if unfinished:
+        end = len(data)
+        file.seek(end)
+        file.write(_END)
     full_size = image.size
     found = tags.from_info(image.info)
     factor = reduction(full_size, least_edge)
@@ -27,6 +35,8 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
         bytes_per_pixel += 2 * len(image.getbands())
     with room_to_decode(full_size, bytes_per_pixel, data):
         image.load()
+        if unfinished and _ends_in_grey(image):
+            raise OSError("the JPEG is cut short")
         reduced = simplify(image, least_edge)
     return Decoded(
         reduced,
@@ -36,3 +46,9 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
         (found,),
         (repr(sorted(image.quantization.items())).encode(), memoryview(data)[start:end]),
     )
+
+
+def _ends_in_grey(image: JpegImageFile) -> bool:
+    """The decoder fills whatever is missing with middle grey."""
+    corner = image.crop((image.width - 1, image.height - 1, image.width, image.height))
+    return set(corner.tobytes()) <= {127, 128}

@@ -17,17 +17,20 @@ def load_photo(files: PhotoFiles) -> LoadedPhoto:
     """The picture's long edge is 750 to `ANALYSIS_EDGE` pixels, or its own if that is less.
 
     Safe to call from any thread. Raises `UnreadablePhotoError` if the primary cannot be shown;
-    a damaged tag or sidecar is only left out.
+    a damaged tag or sidecar is only left out, and the sidecar is named in `unread_sidecars`.
     """
     path = files.primary.path
     with plain_reasons(), photo_bytes(path) as data:
         decoded = decode(data, path, _LEAST_EDGE)
         width, height = decoded.full_size[::-1] if decoded.orientation >= 5 else decoded.full_size
+        metadata, unread = gather(files, decoded.tags)
+        pixel_key = decoded.pixel_key()
         return LoadedPhoto(
             sha256=hashlib.sha256(data).hexdigest(),
-            pixel_key=decoded.pixel_key(),
+            pixel_key=pixel_key,
             image=finish(decoded, ANALYSIS_EDGE, quick=True),
             width=width,
             height=height,
-            metadata=gather(files, decoded.tags),
+            metadata=metadata,
+            unread_sidecars=unread,
         )

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from core.photos import dates, exif, iptc, takeout, xmp
 from core.photos.kinds import extension
 from core.photos.limits import MAX_SIDECAR_BYTES
-from core.photos.records import Metadata, PhotoFiles, SourceFile
+from core.photos.records import Metadata, PhotoFiles, Skipped, SourceFile
 from core.photos.tags import Tags, from_tiff
 
 _log = logging.getLogger(__name__)
@@ -23,9 +23,10 @@ _CAMERA_FIELDS = (
 _OWNER_FIELDS = ("rating", "pick", "caption", "keywords")
 
 
-def gather(files: PhotoFiles, embedded: Sequence[Tags]) -> Metadata:
-    """Never fails: a source that cannot be read is logged and left out."""
+def gather(files: PhotoFiles, embedded: Sequence[Tags]) -> tuple[Metadata, tuple[Skipped, ...]]:
+    """The facts, and the sidecars that could not be read. Never fails."""
     path = files.primary.path
+    unread: dict[str, Skipped] = {}
 
     def each(reader: Callable[[_Source], Metadata], sources: Iterable[_Source]) -> list[Metadata]:
         found = []
@@ -34,6 +35,8 @@ def gather(files: PhotoFiles, embedded: Sequence[Tags]) -> Metadata:
                 found.append(reader(source))
             except Exception as error:
                 _log.info("Ignored some tags or a sidecar of %r: %r", path, error)
+                if isinstance(source, SourceFile):
+                    unread[source.path] = Skipped(source.path, _unread_reason(error))
         return found
 
     def companions(kind: str) -> list[SourceFile]:
@@ -49,7 +52,10 @@ def gather(files: PhotoFiles, embedded: Sequence[Tags]) -> Metadata:
     # Cameras write EXIF, while the programs that people rate and tag with write XMP.
     by_camera = in_exif + in_xmp + in_iptc + [tags.maker for tags in embedded]
     by_owner = sidecars + google + negatives + in_xmp + in_iptc + in_exif
-    moment = _capture_time(_moments(sidecars), _moments(google), _moments(by_camera), path)
+    own = _moments(by_camera) or _moments(
+        each(lambda file: xmp.read_creation(_sidecar_bytes(file)), companions("xmp"))
+    )
+    moment = _capture_time(_moments(sidecars), _moments(google), own, path)
     taken, utc_offset = moment or (None, None)
     merged = Metadata(
         taken=taken,
@@ -60,8 +66,13 @@ def gather(files: PhotoFiles, embedded: Sequence[Tags]) -> Metadata:
     if merged.rating == 1:
         # darktable gives each file of a RAW+JPEG pair one star, and people rate only one of them.
         judged = (found.rating for found in sidecars if found.rating not in (None, 0, 1))
-        return replace(merged, rating=next(judged, 1))
-    return merged
+        merged = replace(merged, rating=next(judged, 1))
+    return merged, tuple(unread.values())
+
+
+def _unread_reason(error: Exception) -> str:
+    cause = error.strerror if isinstance(error, OSError) else "it is damaged"
+    return f"The sidecar's tags were not read: {cause}"
 
 
 def _sidecar_bytes(file: SourceFile) -> bytes:

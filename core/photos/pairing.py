@@ -22,6 +22,7 @@ _SHOT_ENDINGS = (".mp", ".cover", ".original", "_hevc")
 _APPLE_ORIGINAL_EDITS = re.compile(r"^img_o(?=\d)")
 _DARKTABLE_VERSION = re.compile(r"_\d\d(?=\.\w+$)")
 _CAMERA_PICTURE = kinds.JPEG | kinds.HEIF
+_PLAIN_ENDINGS = (".jpg", ".JPG", ".jpeg", ".heic", ".HEIC", ".png", ".PNG")
 
 
 class _Named(NamedTuple):
@@ -43,6 +44,9 @@ def pair(listing: Listing) -> tuple[list[PhotoFiles], list[Skipped]]:
     Photos come in name order. Of a photo's sidecars, the one named most closely after its primary
     comes first.
     """
+    if all(file.path.endswith(_PLAIN_ENDINGS) for file in listing.files):
+        # Most folders hold nothing to pair, and a rescan goes through every one.
+        return [PhotoFiles(file) for file in listing.files], list(listing.skipped)
     folder = _Folder(listing)
     photos = [
         PhotoFiles(photo.primary.file, tuple(photo.companions), tuple(photo.borrowed))
@@ -98,7 +102,7 @@ class _Folder:
             photo
             and named.extension in kinds.LIVE_VIDEO
             and named.file.size <= _LARGEST_LIVE_VIDEO
-            and (photo.primary.extension in _CAMERA_PICTURE)
+            and photo.primary.extension in _CAMERA_PICTURE
         ):
             photo.companions.append(named.file)
             self._members.append((named, photo))
@@ -151,7 +155,7 @@ class _Folder:
                 if sidecar not in claimed:
                     claimed.add(sidecar)
                     self._attach(sidecar, photo)
-                elif named is photo.primary:
+                elif named is photo.primary and takeout.unedited(named.stem) != named.stem:
                     photo.borrowed.append(sidecar.file)
         for file in files:
             if file not in claimed:

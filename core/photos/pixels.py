@@ -11,12 +11,16 @@ from core.photos.tags import Tags
 
 _DEEP_GREY = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
 _PLAIN = ("RGB", "L", "CMYK", "LAB")
-_STRIP_PIXELS = 4_000_000
+_STRIP_PIXELS = 1_100_000
+
+
+Box = tuple[int, int, int, int]
+Codes = tuple[int, int]  # primaries and transfer curve, as ITU-T H.273 numbers them
 
 
 class ColourTags(NamedTuple):
     icc: bytes | None = None
-    codes: tuple[int, int] | None = None  # primaries and transfer curve, as in ITU-T H.273
+    codes: Codes | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +47,19 @@ def reduction(size: tuple[int, int], least_edge: int | None) -> int:
     return max(1, max(size) // least_edge) if least_edge else 1
 
 
+def strips(size: tuple[int, int], factor: int = 1) -> list[Box]:
+    """Bands whose height is a multiple of `factor`, for conversions that copy what they convert."""
+    width, height = size
+    rows = max(1, _STRIP_PIXELS // (width * factor)) * factor
+    return [(0, top, width, min(top + rows, height)) for top in range(0, height, rows)]
+
+
 def simplify(image: Image.Image, least_edge: int | None) -> Image.Image:
     """Reduce by a whole factor, to 8 bits a channel, with anything transparent laid on white."""
     factor = reduction(image.size, least_edge)
     if image.mode in _PLAIN and not image.has_transparency_data:
         return image.reduce(factor) if factor > 1 else image
-    # Strip by strip, since each conversion copies what it is given.
-    rows = max(1, _STRIP_PIXELS // (image.width * factor)) * factor
-    boxes = [
-        (0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)
-    ]
+    boxes = strips(image.size, factor)
     deep = image.mode in _DEEP_GREY
     white = _white_level(image, boxes) if deep else 255
     size = -(-image.width // factor), -(-image.height // factor)
@@ -63,7 +70,7 @@ def simplify(image: Image.Image, least_edge: int | None) -> Image.Image:
     return result
 
 
-def _white_level(image: Image.Image, boxes: list[tuple[int, int, int, int]]) -> float:
+def _white_level(image: Image.Image, boxes: list[Box]) -> float:
     top = max(float(np.nan_to_num(np.asarray(image.crop(box))).max()) for box in boxes)
     if image.mode == "F" and top < 16:
         return 1.0

@@ -55,25 +55,30 @@ class _Towns:
             countries = {row[0]: row[1] for row in csv.reader(file)}
         names: list[str] = []
         numbers: list[float] = []
+        regions: dict[str, int] = {}
 
         def keep(town: dict[str, Any]) -> None:
             country = countries.get(town["country_code"], "")
-            names.append(f"{town['city']}\t{town.get('state', '')}\t{country}")
+            region = f"{town.get('state', '')}\t{country}"
+            names.append(f"{town['city']}\t{region}")
             numbers.extend((town["latitude"], town["longitude"], town["population"]))
+            numbers.append(regions.setdefault(region, len(regions)))
 
         json.loads(gzip.decompress((folder / "geocode.gz").read_bytes()), object_hook=keep)
-        table = np.array(numbers).reshape(-1, 3)
+        table = np.array(numbers).reshape(-1, 4)
         self._names = names
         self._population = table[:, 2].copy()
+        self._region = table[:, 3].copy()
         self._tree = KDTree(_in_space(table[:, :2]), balanced_tree=False)
 
     def nearest(self, coordinates: Sequence[tuple[float, float]]) -> list[Place | None]:
         distinct, where = np.unique(np.round(coordinates, 3), axis=0, return_inverse=True)
         km, towns = self._tree.query(_in_space(distinct), k=_CANDIDATES)
         # The list holds districts too. A place inside a city's likely extent, at 8,000 people a
-        # square kilometre, takes the name of the city.
+        # square kilometre, takes the name of the city, unless a border lies between.
         population = self._population[towns]
         inside = km < np.sqrt(population / (8000 * np.pi))
+        inside &= self._region[towns] == self._region[towns[:, :1]]
         chosen = towns[np.arange(len(towns)), np.argmax(population * inside, axis=1)]
         places = [
             Place(*self._names[town].split("\t")) if distance <= FARTHEST_KM else None

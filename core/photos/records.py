@@ -75,3 +75,5 @@ class LoadedPhoto:
     width: int  # of the full upright picture
     height: int
     metadata: Metadata
+    # Companions still, but damaged, so that what they say is missing from `metadata`.
+    unread_sidecars: tuple[Skipped, ...] = ()

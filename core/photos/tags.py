@@ -25,13 +25,13 @@ class Tags(NamedTuple):
 
 def from_info(info: dict[Any, Any]) -> Tags:
     """From the `info` of a picture that Pillow or pillow-heif has read."""
-    iptc = info.get("photoshop", {}).get(_PHOTOSHOP_IPTC) or _png_profile(info, "iptc")
+    resources = info.get("photoshop")
+    iptc = resources.get(_PHOTOSHOP_IPTC) if isinstance(resources, dict) else None
+    iptc = iptc or _block(info, "iptc")
     return Tags(
-        exif.from_block(
-            info.get("exif") or _png_profile(info, "exif") or _png_profile(info, "APP1")
-        ),
-        info.get("xmp") or _png_profile(info, "xmp"),
-        iptc[max(iptc.find(b"\x1c"), 0) :],  # PNG keeps Photoshop's wrapper
+        exif.from_block(_block(info, "exif") or _block(info, "APP1")),
+        _block(info, "xmp"),
+        iptc[max(iptc.find(b"\x1c\x02"), 0) :],  # PNG keeps Photoshop's wrapper
     )
 
 
@@ -49,8 +49,10 @@ def from_cr3(data: bytes) -> Tags:
     return Tags(Exif(*tables), bytes(boxes.find_uuid(whole, _XMP_UUID)))
 
 
-def _png_profile(info: dict[Any, Any], kind: str) -> bytes:
-    """ImageMagick, GIMP and digiKam write a block as hexadecimal text under three header lines."""
+def _block(info: dict[Any, Any], kind: str) -> bytes:
+    if isinstance(found := info.get(kind), bytes):
+        return found
+    # In a PNG, ImageMagick, GIMP and digiKam write hexadecimal text under three header lines.
     with suppress(KeyError, IndexError, ValueError):
         return bytes.fromhex(info[f"Raw profile type {kind}"].split("\n", 3)[3])
     return b""

@@ -33,11 +33,11 @@ def sidecar_key(stem: str) -> Key:
 
 def photo_keys(stem: str, extension: str) -> Iterator[Key]:
     """The keys that a photo's own sidecar may have, likeliest first."""
-    for base, number in dict.fromkeys([(stem, ""), _split_number(stem)]):
-        name = f"{base}.{extension}"
-        yield name, number
-        yield name[:_LONGEST_NAME], number
-        yield base, number
+    base, number = _split_number(stem)
+    yield f"{stem}.{extension}", ""
+    yield f"{base}.{extension}"[:_LONGEST_NAME], number
+    yield f"{stem}.{extension}"[:_LONGEST_NAME], ""
+    yield base, number
 
 
 def unedited(stem: str) -> str:

@@ -15,5 +15,5 @@ def make_thumbnail(image: Image.Image) -> bytes:
     if max(image.size) > THUMBNAIL_EDGE:
         image = fit(image.reduce(reduction(image.size, THUMBNAIL_EDGE)), THUMBNAIL_EDGE)
     file = BytesIO()
-    image.save(file, "JPEG", quality=78, optimize=True)
+    image.save(file, "JPEG", quality=82, optimize=True)
     return file.getvalue()

@@ -1,5 +1,6 @@
 """Parsing XMP safely, and reading the fields that Keepsake uses."""
 
+import codecs
 import re
 from collections import defaultdict
 
@@ -40,7 +41,7 @@ def parse(data: bytes) -> etree._Element:
     if len(data) > MAX_SIDECAR_BYTES:
         raise UnreadableXmpError(f"The XMP is over the limit of {MAX_SIDECAR_BYTES // MB} MB.")
     if b"\0" not in data[:4]:  # padding is common; in UTF-16 the zero bytes are text
-        data = data.strip(b"\0 \t\r\n")
+        data = data.removeprefix(codecs.BOM_UTF8).strip(b"\0 \t\r\n")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
     try:
         root = etree.fromstring(data, parser)
@@ -84,6 +85,12 @@ def read(data: bytes) -> Metadata:
             or [path.rpartition("/")[2] for path in fields.all(DIGIKAM, "TagsList")]
         ),
     )
+
+
+def read_creation(data: bytes) -> Metadata:
+    """When the file was made, which for a scan or an edit is not when the photo was taken."""
+    moment = dates.parse(_Properties(parse(data)).one(XMP, "CreateDate"))
+    return Metadata(*moment) if moment else Metadata()
 
 
 class _Properties:
