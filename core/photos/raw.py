@@ -53,7 +53,11 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
 
 
 def _own_tags(data: bytes) -> tags.Tags:
-    """A Fujifilm RAF has none of its own: they are in its preview."""
+    if data.startswith(b"FUJIFILM"):  # the tags are in a JPEG that the header points to
+        file = BytesIO(data)
+        file.seek(int.from_bytes(data[84:88]))
+        with suppress(*_DECODE_ERRORS):
+            return tags.from_info(JpegImageFile(file).info)
     return tags.from_cr3(data) if boxes.brands(data) else tags.from_tiff(BytesIO(data))
 
 

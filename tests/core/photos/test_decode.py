@@ -21,7 +21,7 @@ from tests.photo_files import (
     load,
     packet,
     quarters,
-)  # fmt: skip
+)
 from tests.pictures import blotches, real
 
 T = Image.Transpose

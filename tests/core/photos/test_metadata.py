@@ -200,6 +200,7 @@ def test_a_damaged_sidecar_is_named_and_the_photo_stays(tmp_path, name, content)
     assert [skip.path for skip in photo.unread_sidecars] == [str(tmp_path / name)]
 
 
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 def test_damaged_tags_do_not_lose_the_photo(tmp_path):
     picture = jpeg(exif=b"Exif\0\0II*\0\xff\xff\xff\x7f", xmp=b"<broken", icc_profile=b"none")
     assert facts(tmp_path, {"a.jpg": picture}) == Metadata()

@@ -2,10 +2,12 @@
 
 import csv
 from datetime import datetime, timedelta
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageCms
 
 from core.photos.decode import open_picture
 from core.photos.kinds import is_raw
@@ -91,3 +93,13 @@ def test_takeout_keeps_the_wall_clock(formats):
 def test_twins_look_alike(formats, first, second, tolerance):
     one, other = (np.asarray(open_picture(str(formats / n), 150), float) for n in (first, second))
     assert np.abs(one - other).mean() < tolerance
+
+
+@pytest.mark.parametrize("name", ["Iceland-P3.jpg", "ladybug.jpg"])
+def test_wide_gamut_photos_agree_with_littlecms(formats, name):
+    path = formats / "photoprism" / name
+    with Image.open(path) as stored:
+        profile = BytesIO(stored.info["icc_profile"])
+        wanted = ImageCms.profileToProfile(stored, profile, ImageCms.createProfile("sRGB"))
+        assert np.abs(np.asarray(stored, int) - np.asarray(wanted)).mean() > 2
+    assert np.abs(np.asarray(open_picture(str(path)), int) - np.asarray(wanted)).mean() < 0.3

@@ -20,7 +20,7 @@ from tests.photo_files import (
     load,
     packet,
     quarters,
-)  # fmt: skip
+)
 
 SIDEWAYS = quarters((800, 1200)).transpose(Image.Transpose.ROTATE_90)
 MAIN = {Base.Make: "Maker", Base.Model: "One", Base.Orientation: 6}
@@ -55,8 +55,8 @@ def test_a_raw_that_cannot_be_developed_shows_its_preview(tmp_path):
     assert (photo.image.size, corners(photo.image)) == ((300, 200), UPRIGHT)
 
 
-def previews(**options):
-    return encoded(Image.new("RGB", (160, 120))) + b"\0" * 99 + encoded(SIDEWAYS, **options)
+def previews():
+    return encoded(Image.new("RGB", (160, 120))) + b"\0" * 99 + encoded(SIDEWAYS)
 
 
 def like_tiff(magic):
@@ -77,7 +77,8 @@ def cr3():
 
 def raf():
     tags = {"exif": exif_block(MAIN, DETAILS, GPS), "xmp": packet('xmp:Rating="3"')}
-    return b"FUJIFILMCCD-RAW ".ljust(148, b"\0") + previews(**tags)
+    header = b"FUJIFILMCCD-RAW ".ljust(84, b"\0") + (88).to_bytes(4)
+    return header + encoded(quarters(), **tags) + previews()
 
 
 @pytest.mark.parametrize(
