@@ -1,0 +1,156 @@
+"""Suggesting keepers for one profile, and remembering what was shown."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.curation import frames
+from core.curation.amount import DEFAULT_AMOUNT, Amount
+from core.curation.decisions import Decisions
+from core.curation.features import features_of
+from core.curation.grouping import group
+from core.curation.ranking import Ranking, rank
+from core.curation.review import Layout, Review
+from core.curation.training import Learned, Trainer
+from core.curation.verdicts import verdicts_of
+from core.store.collections import Collection
+from core.store.marks import Marks
+from core.store.profiles import Profile
+from core.store.selections import Selection, Selections
+from core.store.store import Store
+from core.store.table import Ids
+from core.vision.models import Models
+
+_ID = np.dtype("<i8")
+
+
+@dataclass(frozen=True, eq=False)
+class _SavedRanking(Ranking):
+    taste_key: np.ndarray
+    format: np.ndarray
+
+
+_FORMAT = 1
+
+
+class Curator(Decisions):
+    """May be shared between threads. Every method may wait on a disk."""
+
+    def __init__(self, store: Store, models: Models, profile: Profile) -> None:
+        super().__init__(store, profile)
+        self._selections = Selections(store.database)
+        self._trainer = Trainer(store, profile)
+
+    def open(self, collection: Collection) -> Review:
+        """The highlights as last shown. New photos fill vacancies, and move no other."""
+        layout, marks = self._read(collection)
+        saved = self._selections.get(self._profile, collection)
+        if saved is None:
+            return self._saved(self._ranked(collection, layout, marks, DEFAULT_AMOUNT))
+        amount, ids = Amount.parse(saved.amount), layout.table.ids
+        suggested = np.isin(ids, _suggested_ids(saved))
+        earlier, taste_key = _ranking_in(saved)
+        new = ~np.isin(ids, earlier.ids) if earlier else np.zeros(len(ids), bool)
+        if earlier and not new.any():
+            by_id = np.argsort(earlier.ids)
+            ranking = earlier.take(by_id[np.searchsorted(earlier.ids, ids, sorter=by_id)])
+            return Review.of(collection, layout, ranking, taste_key, amount, marks, suggested)
+        ranking = self._rank(layout, marks, self._trainer.newest())
+        # No key: the highlights that stay may not be those that the newest taste would give.
+        review = Review.of(collection, layout, ranking, "", amount, marks, suggested)
+        stack = layout.grouping.bursts.stack
+        new &= ~np.isin(stack, stack[review.keep])
+        return self._saved(review.resized(amount, among=new))
+
+    def suggest(self, collection: Collection, amount: Amount | None = None) -> Review:
+        """Rank afresh with the newest taste. The amount is the last one used, unless given."""
+        saved = self._selections.get(self._profile, collection)
+        amount = amount or (Amount.parse(saved.amount) if saved else DEFAULT_AMOUNT)
+        shown = _suggested_ids(saved) if saved else None
+        return self._saved(self._ranked(collection, *self._read(collection), amount, shown))
+
+    def resize(self, review: Review, amount: Amount) -> Review:
+        """`Review.resized`, saved."""
+        review = review.resized(amount)
+        self._selections.resize(self._profile, review.collection, str(amount), _packed(review))
+        return review
+
+    def retrain(self) -> None:
+        """Learn from the latest decisions now, so that the next ranking need not wait."""
+        self._trainer.newest()
+
+    def has_better_suggestions(self, review: Review) -> bool:
+        """Whether `suggest` would now highlight other photos. Saves nothing."""
+        fresh = review
+        if str(self._trainer.newest().key) != review.taste_key:
+            fresh = self._ranked(review.collection, review.layout, review.marks, review.amount)
+        return not np.array_equal(fresh.resized(review.amount).keep, review.keep)
+
+    def event_places(self, review: Review) -> list[str | None]:
+        """A town for each of `review.events` that has one. The first call takes a second."""
+        from core.photos.places import place_names
+
+        found = iter(place_names([event.position for event in review.events if event.position]))
+        places = (next(found) if event.position else None for event in review.events)
+        return [place.label if place else None for place in places]
+
+    def _read(self, collection: Collection) -> tuple[Layout, Marks]:
+        table = self._store.photos.table(collection.roots)
+        found = group(table)
+        marks = self._store.revisions.marks(self._profile, table.ids.tolist())
+        return Layout(table, found, marks.stacks), marks
+
+    def _ranked(
+        self,
+        collection: Collection,
+        layout: Layout,
+        marks: Marks,
+        amount: Amount,
+        shown: Ids | None = None,
+    ) -> Review:
+        learned = self._trainer.newest()
+        ranking = self._rank(layout, marks, learned)
+        suggested = np.isin(layout.table.ids, [] if shown is None else shown)
+        review = Review.of(collection, layout, ranking, str(learned.key), amount, marks, suggested)
+        return review.resized(amount)
+
+    def _rank(self, layout: Layout, marks: Marks, learned: Learned) -> Ranking:
+        table, grouping, taste = layout.table, layout.grouping, learned.taste
+        features = features_of(table, grouping)
+        verdicts, _ = verdicts_of(table, marks)
+        # A frame that was weeded out in another program gives way to the next.
+        weeded = (verdicts < 0) & ((table.rating < 0) | (table.pick == 0))
+        traits = frames.traits_of(table, features, taste.general.looks(features))
+        merit = frames.merit_of(
+            traits, grouping.bursts.lesser_copy + 2 * weeded, learned.frame_weights
+        )
+        return rank(table.ids, features, grouping, taste.score(features), merit, verdicts)
+
+    def _saved(self, review: Review) -> Review:
+        ranking = _SavedRanking(
+            **review.ranking.arrays(),
+            taste_key=np.array(review.taste_key),
+            format=np.array(_FORMAT),
+        )
+        selection = Selection(str(review.amount), _packed(review), ranking.to_bytes())
+        self._selections.put(self._profile, review.collection, selection)
+        return review
+
+
+def _packed(review: Review) -> bytes:
+    return review.table.ids[review.suggested].astype(_ID).tobytes()
+
+
+def _suggested_ids(saved: Selection) -> Ids:
+    return np.frombuffer(saved.suggested, _ID).astype(np.int64)
+
+
+def _ranking_in(saved: Selection) -> tuple[Ranking | None, str]:
+    """None for a ranking in another release's format. Its highlights are stored apart, and stay."""
+    with suppress(TypeError):
+        arrays = _SavedRanking.from_bytes(saved.ranking).arrays()
+        if arrays.pop("format") == _FORMAT:
+            taste_key = str(arrays.pop("taste_key"))
+            return Ranking(**arrays), taste_key
+    return None, ""

@@ -1,0 +1,97 @@
+"""Everything that a learner may know about a photo."""
+
+import os
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.curation.arrays import Columns, ramp, rank_in_group, sizes
+from core.curation.grouping import Grouping
+from core.store.table import PhotoTable, Vectors
+from core.vision.concepts import DOCUMENTS, PEOPLE, concepts
+from core.vision.records import Face, Floats, Quality
+
+QUALITY = Quality._fields
+FACES = ("face_count", "face_size", "face_centred", "face_sharpness", "eyes_closed")
+KINDS = ("people", "document")
+CONTEXT = ("burst_size", "burst_rank", "event_size", "event_rank", "dated")
+MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
+
+# As the side of a square of the face's area, over that of the picture.
+_BYSTANDER, _SUBJECT = 0.025, 0.07
+_CLOSE_UP = 0.3
+_SCREENSHOT_NAME = re.compile(
+    r"screen[ _-]?shot|bildschirmfoto|capture d.[eé]|captura de |schermafbeelding|schermata",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Features(Columns):
+    embedding: Vectors
+    style: Vectors
+    concepts: NDArray[np.float16]  # the share of each named concept
+    measures: Floats  # a column for each of `MEASURES`, from 0 to about 1
+
+    def __getitem__(self, measure: str) -> Floats:
+        return self.measures[:, MEASURES.index(measure)]
+
+
+def features_of(table: PhotoTable, grouping: Grouping) -> Features:
+    known = concepts()
+    shares = known.shares(table.embedding)
+    faces = np.zeros((len(table), len(FACES) + 1), np.float32)
+    for row, found in enumerate(table.faces):
+        if found:
+            faces[row] = _summary(found)
+    people = known.share_of_kind(shares, PEOPLE)
+    looked_for = np.array([found is not None for found in table.faces], bool)
+    # Without a face, the concept alone finds people seen from behind or in a kiss.
+    people = np.maximum(faces[:, -1], ramp(people, 0.1, 0.6) * np.where(looked_for, 0.6, 1))
+    document = _document(table, known.share_of_kind(shares, DOCUMENTS))
+
+    stack, event = grouping.bursts.stack, grouping.event
+    frames = np.bincount(stack, weights=~grouping.bursts.lesser_copy)[stack]
+    sharpness = table.quality[:, QUALITY.index("subject_sharpness")]
+    measures = np.column_stack(
+        [
+            table.quality,
+            faces[:, :-1],
+            people * (1 - document),
+            document,
+            ramp(np.log(frames), 0, np.log(8)),
+            rank_in_group(stack, sharpness) / sizes(stack),
+            ramp(np.log(sizes(event)), 0, np.log(500)),
+            (rank_in_group(event, sharpness) + 0.5) / sizes(event),
+            np.isfinite(table.taken),
+        ]
+    )
+    return Features(table.embedding, table.style, shares, measures.astype(np.float32))
+
+
+def _summary(faces: tuple[Face, ...]) -> tuple[float, ...]:
+    """The `FACES` measures, then how surely people are the subject. Large faces count most."""
+    sides = [(face.width * face.height) ** 0.5 for face in faces]
+    largest = max(sides)
+    presence = min(max((largest - _BYSTANDER) / (_SUBJECT - _BYSTANDER), 0), 1)
+    main = [face for face, side in zip(faces, sides, strict=True) if side >= largest / 2]
+    off_centre = sum(abs(face.x + face.width / 2 - 0.5) for face in main) / len(main)
+    return (
+        presence * min(len(main) / 6, 1) ** 0.5,
+        min(largest / _CLOSE_UP, 1),
+        presence * (1 - 2 * off_centre),
+        presence * sum(face.sharpness for face in main) / len(main),
+        presence * max(face.eyes_closed or 0 for face in main),
+        presence,
+    )
+
+
+def _document(table: PhotoTable, share: Floats) -> Floats:
+    """A screenshot of a photo looks like a photo, so the name that the device gave it counts."""
+    named = [
+        camera is None and bool(_SCREENSHOT_NAME.match(os.path.basename(path)))
+        for path, camera in zip(table.paths, table.camera, strict=True)
+    ]
+    return np.maximum(ramp(share, 0.3, 0.7), np.array(named, np.float32))

@@ -1,0 +1,76 @@
+"""Which frame of a burst is the best. Only differences within a burst mean anything here."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.curation.arrays import Flags
+from core.curation.features import Features
+from core.store.table import PhotoTable
+from core.vision.records import Floats
+
+# Judgement, in log odds of being preferred. Those at zero are there for a profile to learn.
+TRAITS = {
+    "sharpness": 6.0,
+    "face_sharpness": 2.0,
+    "steadiness": 1.5,
+    "light": 3.0,
+    "highlights": 8.0,
+    "cleanness": 2.0,
+    "open_eyes": 3.0,
+    "faces": 1.0,
+    "looks": 3.0,
+    "pixels": 0.5,
+    "detail": 0.2,
+    "brightness": 0.0,
+    "colour": 0.0,
+    "closeness": 0.0,
+}
+JUDGED_WEIGHTS = np.array(list(TRAITS.values()), np.float32)
+
+_DOUBT = 4.0  # how far a profile's weights may be expected to lie from the judged ones
+_NEWTON_STEPS = 12
+_FAR_BEHIND = 500
+
+
+def traits_of(table: PhotoTable, features: Features, looks: Floats) -> Floats:
+    """A column for each of `TRAITS`. `looks` is the general model's score."""
+    pixels = np.nan_to_num(table.width * table.height, nan=1)
+    columns = {
+        "sharpness": np.log(features["subject_sharpness"] + 0.1),
+        "face_sharpness": features["face_sharpness"],
+        "steadiness": -features["shake"],
+        "light": np.log(np.clip(features["brightness"], 0.01, 0.4)),
+        "highlights": -np.sqrt(features["clipped_highlights"] + 0.01),
+        "cleanness": -features["noise"],
+        "open_eyes": -features["eyes_closed"],
+        "faces": features["face_count"],
+        "looks": looks,
+        "pixels": np.log(pixels),
+        "detail": np.log(np.nan_to_num(table.file_size, nan=1) / pixels),
+        "brightness": 3 * features["brightness"],
+        "colour": 3 * features["colourfulness"],
+        "closeness": 3 * features["face_size"],
+    }
+    return np.column_stack([columns[name] for name in TRAITS]).astype(np.float32)
+
+
+def merit_of(
+    traits: Floats, behind: NDArray[np.integer] | Flags, weights: Floats = JUDGED_WEIGHTS
+) -> Floats:
+    """Frames that are further `behind`, such as copies, lose whatever their traits."""
+    return (traits @ weights - _FAR_BEHIND * behind).astype(np.float32)
+
+
+def learn_weights(preferences: Floats) -> Floats:
+    """Logistic regression, drawn towards the judged weights.
+
+    Each row is the traits of a chosen frame less those of a frame that was passed over.
+    """
+    weights = JUDGED_WEIGHTS.astype(np.float64)
+    # The logistic loss curves by at most a quarter, so steps of this size always descend.
+    curvature = preferences.T @ preferences / 4 + np.eye(len(weights)) / _DOUBT**2
+    for _ in range(_NEWTON_STEPS):
+        surprise = (1 - np.tanh(preferences @ weights / 2)) / 2
+        slope = surprise @ preferences - (weights - JUDGED_WEIGHTS) / _DOUBT**2
+        weights += np.linalg.solve(curvature, slope)
+    return weights.astype(np.float32)

@@ -1,0 +1,46 @@
+"""What counts for and against a photo in a personal album.
+
+No public labels cover faces, bursts or defects in people's own albums, so these weights are
+judgement, not fitted. They are on the scale of the general model: a change in the chance of being
+kept, where the ordinary photo has 0.2. A profile's decisions rescale each of them.
+"""
+
+import numpy as np
+
+from core.curation.arrays import ramp
+from core.curation.features import Features
+from core.vision.records import Floats
+
+JUDGEMENTS = ("people", "repeated", "blurred", "dark", "blown", "eyes_closed", "document")
+
+
+def blur(features: Features) -> Floats:
+    """From 0 to 1. Only the sharpest part counts, so a soft background costs nothing."""
+    return ramp(features["subject_sharpness"], 0.45, 0.25)
+
+
+def darkness(features: Features) -> Floats:
+    """A night scene has lights, and so contrast; a frame that failed has none."""
+    return ramp(features["brightness"], 0.16, 0.06) * ramp(features["contrast"], 0.2, 0.1)
+
+
+def glare(features: Features) -> Floats:
+    return ramp(features["clipped_highlights"], 0.3, 0.6)
+
+
+def judge(features: Features) -> Floats:
+    """A column for each of `JUDGEMENTS`."""
+    blurred = blur(features)
+    # A date tells the owner's own photos, whose people they know, from pictures of strangers.
+    people = features["people"] * (1 - blurred) * (0.1 + 0.2 * features["dated"])
+    return np.column_stack(
+        [
+            people,
+            0.12 * features["burst_size"],
+            -0.25 * blurred,
+            -0.2 * darkness(features),
+            -0.1 * glare(features),
+            -0.08 * ramp(features["eyes_closed"], 0.5, 0.9),
+            -0.5 * features["document"],
+        ]
+    )

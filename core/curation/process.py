@@ -1,0 +1,211 @@
+"""The default learner: a Gaussian process on one person's labels, with the general model as mean.
+
+It needs no minimum of labels. Its kernel has three kinds of term: likeness to labelled photos,
+a rescaling of each part of the general score, and the directions along which tastes are known to
+differ. Past `_MOST_ANCHORS` labels it is the Nyström approximation, whose cost is linear.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.curation.arrays import Record, blocks
+from core.curation.features import Features
+from core.curation.general import General
+from core.curation.judgement import JUDGEMENTS, judge
+from core.curation.learner import EXAMPLES, NO_EXAMPLE, Scores
+from core.curation.lessons import USUAL_SHARE, Lessons
+from core.store.table import Ids, Rows
+from core.vision.records import Floats
+
+_MOST_ANCHORS = 512
+_JITTER = 1e-3
+_FAINT_LIKENESS = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Standard deviations, except for `gamma` and `borrowed`."""
+
+    gamma: float = 0.5
+    noise: float = 0.36
+    # How personal a taste may be. Each is weighed by how well it explains the labels.
+    likeness: tuple[float, ...] = (0.1, 0.2, 0.4, 0.8)
+    looks: float = 0.4
+    judgements: float = 0.5
+    differences: float = 1.0
+    level: float = 0.03
+    borrowed: float = 0.3  # the share of other people's tastes that a newcomer starts with
+    others: float = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior(Record):
+    anchors: Floats  # the points of the labelled photos that likeness is measured to
+    anchor_ids: Ids
+    anchor_target: Floats
+    others: Floats  # a column for each other person's taste
+    weights: Floats  # for the likeness to each anchor, then for each linear term
+    covariance: Floats  # with `unexplained`, gives the variance of a score
+    unexplained: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Taste:
+    general: General
+    posterior: Posterior
+    settings: Settings = Settings()
+
+    def score(self, features: Features) -> Scores:
+        fitted = self.posterior
+        scores = Scores.blank(len(features))
+        anchors, stated = len(fitted.anchors), 1 + len(JUDGEMENTS)
+        others = slice(anchors + stated, anchors + stated + fitted.others.shape[1])
+        for block in blocks(len(features)):
+            some = features.take(block)
+            terms = _terms(self.general, fitted.anchors, fitted.others, some, self.settings)
+            shares = terms * fitted.weights
+            parts = scores.parts[block]
+            parts[:, :stated] = shares[:, anchors : anchors + stated]
+            parts[:, -2] = shares[:, others].sum(axis=1)
+            parts[:, -1] = shares[:, :anchors].sum(axis=1) + shares[:, others.stop :].sum(axis=1)
+            variance = fitted.unexplained + np.vecdot(terms @ fitted.covariance, terms)
+            scores.doubt[block] = np.sqrt(np.maximum(variance, 0))
+            if anchors:
+                self._name_examples(terms[:, :anchors], parts[:, -1] > 0, scores.examples[block])
+        return scores
+
+    def _name_examples(self, likeness: Floats, raised: NDArray[np.bool_], examples: Ids) -> None:
+        fitted = self.posterior
+        likeness = likeness * ((fitted.anchor_target > USUAL_SHARE) == raised[:, None])
+        likeness[likeness > 0.999] = 0  # a photo is no example for itself
+        rows = np.arange(len(likeness))
+        floor = np.maximum(likeness.max(axis=1) * 0.7, _FAINT_LIKENESS)
+        for place in range(EXAMPLES):
+            best = likeness.argmax(axis=1)
+            close = likeness[rows, best] >= floor
+            examples[:, place] = np.where(close, fitted.anchor_ids[best], NO_EXAMPLE)
+            likeness[rows, best] = 0
+
+
+def learn(
+    general: General,
+    lessons: Lessons,
+    others: Floats | None = None,
+    settings: Settings = Settings(),
+) -> Taste:
+    """`others` has a column from `leaning` for each other person who may be learned from."""
+    if others is None:
+        others = np.zeros((len(general.weights), 0), np.float32)
+    chosen = lessons.take(_anchor_rows(lessons))
+    anchors = general.points(chosen)
+    count = len(anchors)
+    mean, spread = _linear_prior(others.shape[1], general.differences.shape[1], settings)
+
+    # Whitened, every weight has a standard normal prior, and single precision is enough.
+    kernel = _likeness(anchors, anchors, settings.gamma) + _JITTER * np.eye(count)
+    whiten = np.diag(np.concatenate([np.zeros(count), spread])).astype(np.float32)
+    whiten[:count, :count] = np.linalg.inv(np.linalg.cholesky(kernel)).T
+    gram, pull = np.zeros(whiten.shape), np.zeros(len(whiten))
+    for block in blocks(len(lessons)):
+        some = lessons.take(block)
+        terms = _terms(general, anchors, others, some, settings)
+        surprise = some.target - USUAL_SHARE - terms[:, count:] @ mean
+        certainty = np.sqrt(some.weight) / settings.noise
+        white = (terms @ whiten) * certainty[:, None]
+        gram += white.T @ white
+        pull += (surprise * certainty) @ white
+
+    shift, covariance, likeness = _averaged_posterior(gram, pull, count, settings.likeness)
+    covariance[:count, :count] -= likeness**2 * np.eye(count)
+    weights = whiten @ shift
+    weights[count:] += mean
+    posterior = Posterior(
+        anchors,
+        chosen.ids,
+        chosen.target,
+        others,
+        weights.astype(np.float32),
+        whiten @ covariance.astype(np.float32) @ whiten.T,
+        np.array(likeness**2, np.float32),
+    )
+    return Taste(general, posterior, settings)
+
+
+def leaning(general: General, lessons: Lessons) -> Floats:
+    """How someone departs from the general model, as one direction that others can borrow."""
+    some = lessons.take(_anchor_rows(lessons))
+    points = general.points(some)
+    surprise = some.target - USUAL_SHARE - points @ general.weights - judge(some).sum(axis=1)
+    gram = points @ points.T + np.diag(5 / some.weight)
+    return (np.linalg.solve(gram, surprise) @ points).astype(np.float32)
+
+
+def _averaged_posterior(
+    gram: NDArray[np.float64], pull: NDArray[np.float64], anchors: int, scales: tuple[float, ...]
+) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
+    """The mean weights over the likeness scales, then the covariance at the typical scale."""
+
+    def precision(scale: float) -> NDArray[np.float64]:
+        return np.asarray(gram + np.diag(np.where(np.arange(len(gram)) < anchors, scale**-2, 1)))
+
+    shifts, evidence = [], []
+    for scale in scales:
+        shifts.append(np.linalg.solve(precision(scale), pull))
+        volume = np.log(np.linalg.cholesky(precision(scale)).diagonal()).sum()
+        evidence.append(pull @ shifts[-1] / 2 - volume - anchors * np.log(scale))
+    belief = np.exp(np.array(evidence) - max(evidence))
+    belief /= belief.sum()
+    typical = float(np.exp(belief @ np.log(scales)))
+    return belief @ np.array(shifts), np.asarray(np.linalg.inv(precision(typical)), float), typical
+
+
+def _linear_prior(others: int, differences: int, settings: Settings) -> tuple[Floats, Floats]:
+    """The mean and the standard deviation of each linear term's weight, in `_terms` order."""
+    kinds = [
+        (1, 1, settings.looks),
+        (len(JUDGEMENTS), 1, settings.judgements),
+        (others, settings.borrowed / max(others, 1), settings.others / max(others, 1) ** 0.5),
+        (differences, 0, settings.differences),
+        (1, 0, settings.level),
+    ]
+    counts, means, spreads = zip(*kinds, strict=True)
+    return np.repeat(np.float32(means), counts), np.repeat(np.float32(spreads), counts)
+
+
+def _terms(
+    general: General, anchors: Floats, others: Floats, features: Features, settings: Settings
+) -> Floats:
+    points = general.points(features)
+    columns = [
+        _likeness(points, anchors, settings.gamma),
+        points @ general.weights,
+        judge(features),
+        points @ others,
+        points @ general.differences,
+        np.ones(len(points), np.float32),
+    ]
+    return np.column_stack(columns)
+
+
+def _likeness(points: Floats, anchors: Floats, gamma: float) -> Floats:
+    distances = squared_distances(points, anchors)
+    return np.asarray(np.exp(np.maximum(-gamma * distances, -30)))
+
+
+def squared_distances(points: Floats, others: Floats) -> Floats:
+    distances = points @ others.T
+    distances *= -2
+    distances += np.vecdot(points, points)[:, None]
+    distances += np.vecdot(others, others)
+    return distances.clip(min=0)
+
+
+def _anchor_rows(lessons: Lessons) -> Rows:
+    """All the lessons or a fixed draw of them, which favours keeps and decisions made by hand."""
+    if len(lessons) <= _MOST_ANCHORS:
+        return np.arange(len(lessons))
+    favour = lessons.weight**3 * (1 + 2 * lessons.target)
+    draw = np.random.default_rng(0).exponential(size=len(lessons)) / favour
+    return np.sort(np.argpartition(draw, _MOST_ANCHORS)[:_MOST_ANCHORS])

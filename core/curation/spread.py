@@ -1,0 +1,37 @@
+"""Keeping one subject or one event from taking over. Both results are added to the score."""
+
+import numpy as np
+
+from core.curation.arrays import Groups, ramp, rank_in_group, sizes
+from core.store.table import Vectors
+from core.vision.records import Floats
+
+_SUBJECT_COST = 0.08
+_ALIKE, _SAME = 0.8, 0.92  # cosines
+_PART = 600  # scenes compared with each other; more than this are taken in stretches of time
+_EVENT_COST = 0.09
+# Below 1, so that a short event gets more than its share, and a long one still gets more photos.
+_EVENT_GROWTH = 0.75
+
+
+def subject_spread(score: Floats, embedding: Vectors, event: Groups) -> Floats:
+    """A cost that grows with the number of better scenes that look much the same."""
+    cost = np.zeros(len(score), np.float32)
+    for rows in np.array_split(np.argsort(event, kind="stable"), len(score) // _PART + 1):
+        rows = rows[np.argsort(-score[rows], kind="stable")]
+        vectors = embedding[rows].astype(np.float32)
+        ahead = np.tril(ramp(vectors @ vectors.T, _ALIKE, _SAME), -1).sum(axis=1)
+        cost[rows] = -_SUBJECT_COST * np.log1p(ahead)
+    return cost
+
+
+def event_spread(score: Floats, event: Groups) -> Floats:
+    """Like seats in an election: each scene that an event is given weakens its next claim."""
+    if not event.any():
+        return np.zeros(len(score), np.float32)
+    share = sizes(event) ** _EVENT_GROWTH
+    claim = np.log(share / (rank_in_group(event, score) + 0.5))
+    # Measured against the claim of the same place in one undivided collection.
+    place = rank_in_group(np.zeros_like(event), score) + 0.5
+    undivided = np.log((np.bincount(event) ** _EVENT_GROWTH).sum() / place)
+    return np.asarray(_EVENT_COST * (claim - undivided), np.float32)

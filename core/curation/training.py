@@ -1,0 +1,130 @@
+"""Gathering a profile's labels from the library, and keeping its taste up to date."""
+
+import hashlib
+import threading
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import durable
+from core.curation import frames
+from core.curation.features import features_of
+from core.curation.general import shipped_general
+from core.curation.grouping import group
+from core.curation.lessons import Lessons, frame_preferences, labels_of, lessons_of
+from core.curation.process import Posterior, Taste, leaning, learn
+from core.curation.taste_file import imported_lessons
+from core.curation.verdicts import verdicts_of
+from core.store.marks import Marks
+from core.store.profiles import Profile
+from core.store.store import Store
+from core.store.table import PhotoTable
+from core.store.tastes import Tastes
+from core.vision.models import ENCODER_VERSION
+from core.vision.records import Floats
+
+# Files on either side of a labelled one that are read with it, to find the burst it is in.
+_NEIGHBOURS = 6
+_FEWEST_TO_BORROW = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Learned(Posterior):
+    frame_weights: Floats
+    key: np.ndarray  # text that changes whenever anything it was learned from does
+
+    @property
+    def taste(self) -> Taste:
+        return Taste(shipped_general(), self)
+
+
+class Trainer:
+    """May be shared between threads."""
+
+    def __init__(self, store: Store, profile: Profile) -> None:
+        self._store = store
+        self._profile = profile
+        self._file = store.cache / f"taste-{profile.id}.npz"
+        self._lock = threading.Lock()
+        self._learned: Learned | None = None
+
+    def newest(self) -> Learned:
+        """Retrains only if a label has changed, in this process or another."""
+        with self._lock:
+            key = self._key()
+            if self._learned is None:
+                with suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
+                    self._learned = Learned.from_bytes(self._file.read_bytes())
+            if self._learned is None or str(self._learned.key) != key:
+                self._learned = self._train(key)
+                with suppress(OSError), durable.replacing(self._file) as file:
+                    file.write(self._learned.to_bytes())
+            return self._learned
+
+    def _key(self) -> str:
+        store = self._store
+        latest, rated = store.revisions.latest(), sorted(store.photos.judged(), key=repr)
+        # A scan can bring back labelled photos, or the rest of their bursts.
+        scans = store.photos.generation() if latest[1] or rated else None
+        sources = latest, rated, scans, Tastes(store.database).all(), ENCODER_VERSION
+        digest = hashlib.sha256(repr(sources).encode())
+        digest.update(shipped_general().weights.tobytes())
+        return digest.hexdigest()
+
+    def _train(self, key: str) -> Learned:
+        store, general = self._store, shipped_general()
+        lessons, preferences = gather(store, self._profile)
+        theirs = [
+            gather(store, other, with_files=False)[0]
+            for other in store.profiles.all()
+            if other.id != self._profile.id
+        ]
+        leanings = [
+            leaning(general, each)
+            for each in (*theirs, *imported_lessons(store))
+            if len(each) >= _FEWEST_TO_BORROW
+        ]
+        taste = learn(general, lessons, np.column_stack(leanings) if leanings else None)
+        return Learned(
+            **taste.posterior.arrays(),
+            frame_weights=frames.learn_weights(preferences),
+            key=np.array(key),
+        )
+
+
+def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[Lessons, Floats]:
+    """A profile's lessons, and its preferences between frames.
+
+    `with_files` adds the stars and picks in the files, which belong to every profile.
+    """
+    marks = store.revisions.marks(profile)
+    labelled = {*marks.decisions, *marks.stars}
+    if with_files:
+        labelled.update(photo_id for photo_id, _, _ in store.photos.judged())
+    table = store.photos.table_of(_with_neighbours(store, labelled))
+    return study(table, marks, np.isin(table.ids, list(labelled)))
+
+
+def study(table: PhotoTable, marks: Marks, counted: np.ndarray) -> tuple[Lessons, Floats]:
+    grouping = group(table, marks.stacks)
+    features = features_of(table, grouping)
+    stack = grouping.bursts.stack
+    traits = frames.traits_of(table, features, shipped_general().looks(features))
+    target, weight = labels_of(table, marks)
+    target[~counted] = np.nan
+    merit = frames.merit_of(traits, grouping.bursts.lesser_copy)
+    lessons = lessons_of(table.ids, features, stack, merit, target, weight)
+    shots = ~grouping.bursts.lesser_copy
+    verdicts, by_default = verdicts_of(table, marks, np.flatnonzero(shots))
+    return lessons, frame_preferences(traits[shots], stack[shots], verdicts, by_default)
+
+
+def _with_neighbours(store: Store, labelled: set[int]) -> list[int]:
+    if not labelled:
+        return []
+    everything = np.array(store.photos.ids(), np.int64)
+    places = np.flatnonzero(np.isin(everything, list(labelled)))
+    near = (places[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)).clip(0, len(everything) - 1)
+    return [*everything[np.unique(near)].tolist(), *sorted(labelled)]
