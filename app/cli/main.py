@@ -11,7 +11,17 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from app.cli import collections, models, profiles, scan
+from app.cli import (
+    collections,
+    export,
+    listing,
+    models,
+    profiles,
+    review,
+    scan,
+    verify,
+    write_picks,
+)
 from app.cli.common import GlobalOptions
 from app.cli.output import say
 from core.errors import KeepsakeError
@@ -76,6 +86,15 @@ def _open_window(
 
 
 cli.command("scan")(scan.scan)
+cli.command("list")(listing.list_photos)
+cli.command("suggest")(review.suggest)
+cli.command("decide")(review.decide)
+cli.command("confirm")(review.confirm)
+cli.command("undo")(review.undo)
+cli.command("redo")(review.redo)
+cli.command("export")(export.export)
+cli.command("verify")(verify.verify)
+cli.command("write-picks")(write_picks.write_picks)
 cli.command("models")(models.models)
 cli.add_typer(collections.cli, name="collections")
 cli.add_typer(profiles.cli, name="profiles")

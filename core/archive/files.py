@@ -1,0 +1,93 @@
+"""Reading files and folders on either side of an export."""
+
+import errno
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import BinaryIO
+
+from core.durable import PARTIAL_SUFFIX
+
+CHUNK = 1 << 20
+_LITTER = frozenset({".ds_store", ".directory", "desktop.ini", "thumbs.db", "@eadir"})
+_CLOCK_GRAIN_NS = 2_000_000_000  # FAT rounds times to two seconds
+
+
+def open_ordinary(path: str | Path) -> BinaryIO:
+    """Raises `OSError` for a pipe or a device too, where reading might never end."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(errno.EINVAL, "Not an ordinary file", path)
+    return open(path, "rb", buffering=0)
+
+
+def open_uncached(path: str | Path) -> BinaryIO:
+    """To read what the disk holds rather than the system's cache, where the system allows that."""
+    file = open_ordinary(path)
+    if hasattr(os, "posix_fadvise"):
+        with suppress(OSError):
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return file
+
+
+def checksum(
+    path: str | Path, on_bytes: Callable[[int], None] | None = None, algorithm: str = "sha256"
+) -> str:
+    digest = hashlib.new(algorithm)
+    with open_uncached(path) as file:
+        while chunk := file.read(CHUNK):
+            digest.update(chunk)
+            if on_bytes:
+                on_bytes(len(chunk))
+    return digest.hexdigest()
+
+
+def holds(path: Path, sha256: str) -> bool:
+    try:
+        return checksum(path) == sha256
+    except OSError:
+        return False
+
+
+def same_time(one_ns: int, other_ns: int) -> bool:
+    return abs(one_ns - other_ns) <= _CLOCK_GRAIN_NS
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file manager, or a write that was cut short, left this behind."""
+    return name.lower() in _LITTER or name.startswith("._") or name.endswith(PARTIAL_SUFFIX)
+
+
+def is_plain_relative(path: str) -> bool:
+    """Whether the path, on any system, names something below the folder that it is joined to."""
+    windows = PureWindowsPath(path)
+    return (
+        bool(PurePosixPath(path).parts)
+        and "\0" not in path
+        and not windows.anchor
+        and ".." not in windows.parts
+    )
+
+
+def inside(root: Path, path: str) -> Path:
+    """`path` below `root`, which has no links in it. Raises `OSError` if a link leads outside."""
+    joined = root / path
+    if not is_plain_relative(path) or not Path(os.path.realpath(joined)).is_relative_to(root):
+        raise OSError(errno.EXDEV, f"{path} leads outside the archive")
+    return joined
+
+
+def tree(root: Path, folder: str) -> Iterator[tuple[str, bool]]:
+    """Each path below `folder`, relative to `root`, and whether it is a folder and not a link."""
+    try:
+        with os.scandir(root / folder) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in entries:
+        path, is_folder = f"{folder}/{entry.name}", entry.is_dir(follow_symlinks=False)
+        yield path, is_folder
+        if is_folder:
+            yield from tree(root, path)
