@@ -42,15 +42,7 @@ class Changes:
         known = self._findings.folder_signatures(root)
         reached: set[str] = set()
         closed: list[str] = []
-        for listing in walk(root):
-            # An export is listed as skipped, and not entered.
-            if (
-                listing.complete
-                and listing.skipped[:1]
-                and listing.skipped[0].path == listing.folder
-            ):
-                self._findings.skip(os.path.dirname(listing.folder), listing.skipped)
-                continue
+        for listing in map(_seen_from_outside, walk(root)):
             reached.add(listing.folder)
             if not listing.complete:
                 closed.append(listing.folder)
@@ -68,7 +60,7 @@ class Changes:
                 yield self._compare(listing)
         # A drive that was pulled during the walk has not deleted anything.
         if os.path.isdir(root):
-            self._forget_vanished(root, known.keys() - reached, reached, closed)
+            self._forget_vanished(root, known.keys() - reached - {root + os.sep}, reached, closed)
 
     def _forget_vanished(
         self, root: str, vanished: set[str], reached: set[str], closed: list[str]
@@ -110,3 +102,14 @@ class Changes:
         self._findings.forget_files(gone)
         self._findings.skip(listing.folder, skipped)
         return fresh
+
+
+def _seen_from_outside(listing: Listing) -> Listing:
+    """A folder that the walk passes by, such as an export, may be a collection in its own right.
+
+    A trailing separator keeps what is noted here apart from what its own scan finds.
+    """
+    if listing.complete and listing.skipped and listing.skipped[0].path == listing.folder:
+        folder = listing.folder + os.sep
+        return Listing(folder, [], [listing.skipped[0]._replace(path=folder)])
+    return listing

@@ -55,7 +55,7 @@ def is_offline(store: Store, collection: Collection) -> bool:
 
 def locate(store: Store, collection: Collection, folder: Path) -> Collection:
     new = os.path.realpath(folder)
-    files = [file.path for file in store.photos.files(collection.roots)]
+    files = [path for _, path in store.photos.paths(collection.roots)]
     is_loose = not set(files).isdisjoint(collection.roots)
     old = os.path.commonpath(list(by_folder(collection.roots)) if is_loose else collection.roots)
 

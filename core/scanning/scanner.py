@@ -14,7 +14,6 @@ from core.scanning.scan import Scan
 from core.store.collections import Collection
 from core.store.photos import PhotoFile
 from core.store.store import Store
-from core.store.values import is_within
 from core.vision.models import Models
 
 
@@ -66,9 +65,8 @@ class Scanner:
                 return file.photo_id
         if not os.path.isfile(named):
             raise KeepsakeError(f"There is no photo at {named}.")
-        roots = [root for each in self._store.collections.all() for root in each.roots]
         for spelling in spellings:
-            if any(is_within(spelling, root) for root in roots):
+            if self._store.collections.containing(spelling):
                 [primary] = primaries([spelling])
                 self._run([primary], Progress(), None)
                 if file := self._owner(primary):

@@ -13,7 +13,7 @@ _READER_VERSION = 1
 
 def of_photo(files: PhotoFiles) -> bytes:
     """Leaves the folder out, so it still holds after a move."""
-    members = (files.primary, *files.companions)
+    members = (files.primary, *files.companions, *files.borrowed)
     return _digest([os.path.basename(each.path) for each in members], [e[1:] for e in members])
 
 

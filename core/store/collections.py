@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.store.database import Database
-from core.store.values import storable
+from core.store.values import is_within, storable
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,9 @@ class Collections:
     def find(self, roots: Iterable[str]) -> Collection | None:
         wanted = tuple(sorted(set(roots)))
         return next((each for each in self.all() if each.roots == wanted), None)
+
+    def containing(self, path: str) -> list[Collection]:
+        return [each for each in self.all() if any(is_within(path, root) for root in each.roots)]
 
     def ensure(self, name: str, roots: Iterable[str]) -> Collection:
         """The collection with exactly these roots, added if it is new."""

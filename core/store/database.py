@@ -26,10 +26,14 @@ class DamagedError(KeepsakeError):
         super().__init__(f"{path} is damaged. Start Keepsake again and it will repair it.")
 
 
-class _Connection(sqlite3.Connection):
+class _Lease:
+    """Closes a connection with its last user. Left alone, one waits for the garbage collector."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
     def __del__(self) -> None:
-        # A thread's connection goes when the thread does.
-        self.close()
+        self.connection.close()
 
 
 class Database:
@@ -65,8 +69,9 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of the block or none of it. An inner block joins the outer one."""
         with self._transaction("BEGIN IMMEDIATE") as connection:
+            changes = connection.total_changes
             yield connection
-        self.written = True
+        self.written |= connection.total_changes != changes
 
     def version(self) -> int:
         return int(self.value("PRAGMA user_version"))
@@ -110,9 +115,9 @@ class Database:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            if not hasattr(self._local, "connection"):
-                self._local.connection = self._connect()
-            yield self._local.connection
+            lease = getattr(self._local, "lease", None) or _Lease(self._connect())
+            self._local.lease = lease
+            yield lease.connection
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _DAMAGE_CODES:
@@ -129,7 +134,6 @@ class Database:
             timeout=_LOCK_WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
-            factory=_Connection,
         )
         try:
             connection.execute("PRAGMA foreign_keys = ON")

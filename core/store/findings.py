@@ -150,7 +150,11 @@ class Findings:
         if rows:
             with self._changing() as connection:
                 connection.executemany("DELETE FROM files WHERE path = ?", [r[:1] for r in rows])
-                connection.executemany("REPLACE INTO skipped VALUES (?, ?, ?, ?)", rows)
+                connection.executemany(
+                    "INSERT INTO skipped VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE "
+                    "SET reason = ?3, signature = ?4 WHERE (reason, signature) IS NOT (?3, ?4)",
+                    rows,
+                )
 
     def forget_files(self, paths: Iterable[str]) -> None:
         """Analyses and decisions stay, ready for the picture to turn up elsewhere."""
@@ -191,8 +195,10 @@ class Findings:
     @contextmanager
     def _changing(self) -> Iterator[Connection]:
         with self._index.writing() as connection:
+            changes = connection.total_changes
             yield connection
-            connection.execute("UPDATE generation SET value = random()")
+            if connection.total_changes != changes:
+                connection.execute("UPDATE generation SET value = random()")
 
 
 def _file_row(finding: Finding) -> tuple[object, ...]:

@@ -23,10 +23,12 @@ _NUMBER_COLUMNS = (
 _FILE_COLUMNS = "photo_id, path, size, mtime_ns, sha256, companions, width, height, " + ", ".join(
     METADATA_COLUMNS
 )
+# darktable gives every import one star.
+_JUDGED = "(rating NOT IN (0, 1) OR pick IS NOT NULL)"
 # Among copies of one picture, prefer one in reach, then the one that says most about itself.
 _DESCRIPTION = (
-    "(taken IS NOT NULL) + (lat IS NOT NULL) + (rating IS NOT NULL) + (pick IS NOT NULL) "
-    "+ (keywords != '[]') + 8 * json_array_length(companions) - 1000 * offline"
+    "(taken IS NOT NULL) + (lat IS NOT NULL) + (keywords != '[]') "
+    f"+ 4 * json_array_length(companions) + 100 * ({_JUDGED} IS TRUE) - 1000 * offline"
 )
 # Rows converted at a time: few enough that no other thread waits long for the interpreter.
 _BLOCK = 1000
@@ -62,6 +64,11 @@ class Photos:
     def ids(self, roots: Sequence[str] | None = None) -> list[int]:
         return list(dict.fromkeys(row[0] for row in self._within(roots, "photo_id", "files")))
 
+    def paths(self, roots: Sequence[str] | None = None) -> list[tuple[int, str]]:
+        """The photo id and path of every file, identical copies included."""
+        rows = self._within(roots, "photo_id, path", "files")
+        return [(photo_id, os.fsdecode(path)) for photo_id, path in rows]
+
     def files(self, roots: Sequence[str] | None = None) -> list[PhotoFile]:
         """Every file, identical copies included, in path order."""
         return [_photo_file(row) for row in self._within(roots, _FILE_COLUMNS, "files")]
@@ -90,6 +97,10 @@ class Photos:
             (prefix, prefix + b"/"),
         )
         return [_photo_file(row) for row in rows]
+
+    def judged(self) -> list[tuple[int, int | None, int | None]]:
+        """Photo id, rating and pick of each file that carries somebody's judgement."""
+        return self._database.rows(f"SELECT photo_id, rating, pick FROM files WHERE {_JUDGED}")
 
     def skipped(self, roots: Sequence[str] | None = None) -> list[Skipped]:
         rows = self._within(roots, "path, reason", "skipped")
@@ -123,8 +134,8 @@ class Photos:
     def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
         if roots is None:
             return self._database.rows(f"SELECT {columns} FROM {table} ORDER BY path")
-        fenced = "AND fence <= length(?1)" if table == "files" else ""
-        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} {fenced} ORDER BY path"
+        belongs = "fence <= length(?1)" if table == "files" else "path != ?2"
+        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} AND {belongs} ORDER BY path"
         with self._database.reading():
             trees = map(subtree, outermost(roots))
             return [row for tree in trees for row in self._database.rows(query, tree)]
