@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +14,7 @@ from PIL import Image
 
 from benchmarks import fp32
 from benchmarks.camera_photos import camera_photos
+from benchmarks.timing import seconds
 from core.library import Library
 from core.scanning.reader_process import usable_cores
 from core.vision.image_encoder import pixel_values
@@ -47,12 +47,6 @@ def immich_steps(paths: list[Path]) -> Callable[[], None]:
 
     embed(paths[0])
     return run
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def warm_scan(folder: Path, first: Path) -> float:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from core.photos.pairing import pair
 from core.photos.records import Listing, PhotoFiles
@@ -41,11 +42,12 @@ class Changes:
     def _tree(self, root: str) -> Iterator[list[PhotoFiles]]:
         known = self._findings.folder_signatures(root)
         reached: set[str] = set()
-        closed: list[str] = []
+        # What is below a locked folder, or a link to a drive that is away, has not been deleted.
+        closed: set[str] = set()
         for listing in map(_seen_from_outside, walk(root)):
             reached.add(listing.folder)
+            closed.update(each.path for each in listing.skipped)
             if not listing.complete:
-                closed.append(listing.folder)
                 self._findings.begin_folder(listing.folder)
                 self._findings.skip(listing.folder, listing.skipped)
                 continue
@@ -63,7 +65,7 @@ class Changes:
             self._forget_vanished(root, known.keys() - reached - {root + os.sep}, reached, closed)
 
     def _forget_vanished(
-        self, root: str, vanished: set[str], reached: set[str], closed: list[str]
+        self, root: str, vanished: set[str], reached: set[str], closed: set[str]
     ) -> None:
         inner = [
             other
@@ -75,10 +77,11 @@ class Changes:
         apart = [other for other in inner if other in vanished]
         self._findings.set_fenced(apart, fenced=True)
         self._findings.set_fenced([other for other in inner if other in reached], fenced=False)
+        spared = closed.union(apart)
         self._findings.forget_folders(
             folder
             for folder in vanished
-            if not any(is_within(folder, spared) for spared in (*closed, *apart))
+            if spared.isdisjoint((folder, *map(str, PurePath(folder).parents)))
         )
 
     def _compare(self, listing: Listing, only: set[str] | None = None) -> list[PhotoFiles]:

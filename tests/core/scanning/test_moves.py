@@ -117,3 +117,14 @@ def test_an_export_inside_a_collection_stays_apart_from_it(library, trip):
     assert not library.scan(outer).changed
     shutil.rmtree(folder / "export")
     assert library.scan(outer).skipped == []
+
+
+def test_photos_behind_a_link_to_an_unplugged_drive_stay(library, trip, tmp_path):
+    collection, folder = trip
+    save(blotches(3), tmp_path / "other drive" / "day" / "c.jpg")
+    (folder / "more").symlink_to(tmp_path / "other drive")
+    assert library.scan(collection).photos == 3
+    (tmp_path / "other drive").rename(tmp_path / "away")
+    assert library.scan(collection).photos == 3
+    (folder / "more").unlink()
+    assert library.scan(collection).photos == 2
