@@ -19,6 +19,7 @@ from app.cli import (
     profiles,
     review,
     scan,
+    search,
     verify,
     write_picks,
 )
@@ -92,11 +93,13 @@ cli.command("decide")(review.decide)
 cli.command("confirm")(review.confirm)
 cli.command("undo")(review.undo)
 cli.command("redo")(review.redo)
+cli.command("search")(search.search)
 cli.command("export")(export.export)
 cli.command("verify")(verify.verify)
 cli.command("write-picks")(write_picks.write_picks)
 cli.command("models")(models.models)
 cli.add_typer(collections.cli, name="collections")
+cli.add_typer(search.interests_cli, name="interests")
 cli.add_typer(profiles.cli, name="profiles")
 
 

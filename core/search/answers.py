@@ -1,0 +1,141 @@
+"""From a query to results: filter, score, reorder and collapse."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.curation.arrays import Flags, best_in_group
+from core.search import ranking, relevance
+from core.search.interests import Interests
+from core.search.marked import Marked
+from core.search.records import Answer, Filters, Query, Results
+from core.search.relevance import Relevance
+from core.store.table import Rows
+from core.vision.records import Floats
+
+_FOR_YOU_PHOTOS = 300
+_FOR_YOU_INTEREST = 0.2
+_NOTICEABLE_LIFT = 0.01
+_MOST_EXPLAINED = 2000
+_SAME_PICTURE = 0.999
+
+
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    answer: Answer
+    relevance: Relevance
+    lifts: Floats | None = None
+    wanted: Floats | None = None  # by topic: what the lifts came from
+
+
+def answer(
+    query: Query, text: Floats | None, marked: Marked, interests: Interests | None
+) -> Results:
+    """`text` is the embedding of the query's text. Without `interests`, results are neutral."""
+    table, scope = marked.catalogue.table, marked.passing(query.filters)
+    if query.interest is not None and interests:
+        scope &= interests.membership(query.interest)[1]
+    likeness = None
+    if query.example is not None:
+        likeness = relevance.cosines_to(query.example, table.embedding)
+    if text is not None:
+        scored = _by_text(query, text, likeness, marked, scope, interests)
+    elif likeness is not None:
+        scored = _Scored(Answer.MATCHES, relevance.to_example(likeness))
+    else:
+        scored = _without_a_question(query, marked, scope, interests)
+
+    plain = scored.relevance.scores
+    scores = plain if scored.lifts is None else plain + scored.lifts
+    rows = np.flatnonzero(scope if query.limit else scope & scored.relevance.matches)
+    if query.limit and query.limit < len(rows):
+        rows = np.sort(rows[np.argpartition(-scores[rows], query.limit)[: query.limit]])
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    ranked = scores[rows]
+    behind: dict[int, list[int]] = {}
+    if query.collapse and not query.limit and len(rows) > 1:
+        # The example would otherwise hide the very photos that are most like it.
+        alone = np.zeros(len(rows), bool) if likeness is None else likeness[rows] > _SAME_PICTURE
+        places, shown, behind = _collapsed(rows, alone, marked)
+        rows, ranked = rows[shown], ranked[places]
+    if scored.answer is Answer.FOR_YOU and not query.limit:
+        rows, ranked = rows[:_FOR_YOU_PHOTOS], ranked[:_FOR_YOU_PHOTOS]
+    lifted_by = _lifted_by(scored, rows, interests) if interests else {}
+    return Results(scored.answer, table, rows, ranked, lifted_by, behind)
+
+
+def _by_text(
+    query: Query,
+    text: Floats,
+    likeness: Floats | None,
+    marked: Marked,
+    scope: Flags,
+    interests: Interests | None,
+) -> _Scored:
+    cosines = relevance.cosines_to(text, marked.catalogue.table.embedding)
+    seen = relevance.to_text(text, cosines, scope)
+    words = marked.with_words(query.text)
+    if not ((seen.matches | words.complete) & scope).any():
+        words = marked.with_words(query.text, unfinished=True)
+    found = relevance.with_words(seen, words, scope)
+    if likeness is not None:
+        # An example already says which kind is meant.
+        return _Scored(Answer.MATCHES, relevance.to_both(found, likeness))
+    if not (interests and query.personal):
+        return _Scored(Answer.MATCHES, found)
+    topics = interests.topics
+    topic_gate, photo_gate = ranking.gates(text, cosines, words.complete, topics.centroids)
+    wanted = interests.weights * topic_gate
+    lifts = ranking.FULL_LIFT * query.personal * photo_gate * topics.photos.spread(wanted)
+    return _Scored(Answer.MATCHES, found, lifts, wanted)
+
+
+def _without_a_question(
+    query: Query, marked: Marked, scope: Flags, interests: Interests | None
+) -> _Scored:
+    everything = np.ones(len(scope), bool)
+    if interests and query.interest is not None:
+        share, _ = interests.membership(query.interest)
+        return _Scored(Answer.MATCHES, Relevance(share * interests.merit, everything))
+    unfiltered = query.filters == Filters(query.filters.roots)
+    if interests and query.personal and unfiltered:
+        photos = interests.topics.photos
+        liked = (photos.spread(interests.weights) >= _FOR_YOU_INTEREST) & ~marked.rejected
+        liked &= ~interests.muted[photos.topics[:, 0]]
+        if (liked & scope).any():
+            scores = ranking.for_you(photos, interests.weights, interests.merit * scope)
+            return _Scored(Answer.FOR_YOU, Relevance(scores * liked, liked))
+    order = np.argsort(np.nan_to_num(marked.catalogue.table.taken, nan=-np.inf)[::-1], stable=True)
+    newness = np.empty(len(scope), np.float32)
+    newness[len(scope) - 1 - order] = np.linspace(0, 1, len(scope))
+    return _Scored(Answer.NEWEST, Relevance(newness, everything))
+
+
+def _collapsed(rows: Rows, alone: Flags, marked: Marked) -> tuple[Rows, Rows, dict[int, list[int]]]:
+    """Among `rows`: each burst's best match, and the frame shown for it, a keeper if it has one."""
+    stacks = marked.catalogue.stacks_among(rows, marked.marks.stacks)
+    stacks = np.where(alone, stacks.max() + 1 + np.arange(len(rows)), stacks)
+    _, first, stacks = np.unique(stacks, return_index=True, return_inverse=True)
+    shown = best_in_group(stacks, marked.verdicts[rows])
+    ids = marked.catalogue.table.ids[rows]
+    hidden = shown != np.arange(len(rows))
+    behind: dict[int, list[int]] = {}
+    for front, frame in zip(ids[shown[hidden]].tolist(), ids[hidden].tolist(), strict=True):
+        behind.setdefault(front, []).append(frame)
+    first.sort()
+    return first, shown[first], behind
+
+
+def _lifted_by(scored: _Scored, rows: Rows, interests: Interests) -> dict[int, str]:
+    """The photos that stand higher than they would for others, and the interest that did it."""
+    if scored.lifts is None or scored.wanted is None:
+        return {}
+    rows, topics = rows[:_MOST_EXPLAINED], interests.topics
+    plain = scored.relevance.scores[rows]
+    # A photo has been lifted if one that is more relevant now comes after it.
+    passed = np.maximum.accumulate(plain[::-1])[::-1] > plain
+    rows = rows[passed & (scored.lifts[rows] >= _NOTICEABLE_LIFT)]
+    own = topics.photos.take(rows)
+    causes = own.topics[np.arange(len(rows)), (scored.wanted[own.topics] * own.shares).argmax(1)]
+    names = (topics.names[topic] for topic in causes.tolist())
+    return dict(zip(topics.ids[rows].tolist(), names, strict=True))

@@ -1,0 +1,40 @@
+"""Keeping what was slow to work out between runs. Any of it may be missing or damaged."""
+
+import logging
+import zipfile
+from pathlib import Path
+from typing import TypeVar
+
+from core import durable
+from core.curation.arrays import Record
+from core.store.store import Store
+from core.vision.models import ENCODER_VERSION
+
+_FORMAT = 1
+R = TypeVar("R", bound=Record)
+
+log = logging.getLogger(__name__)
+
+
+class Cache:
+    """Holds one record of each class."""
+
+    def __init__(self, store: Store) -> None:
+        self._folder = store.cache / "search"
+
+    def read(self, kind: type[R]) -> R | None:
+        try:
+            return kind.from_bytes(self._path(kind).read_bytes())
+        except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile):
+            return None
+
+    def write(self, record: Record) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with durable.replacing(self._path(type(record))) as file:
+                file.write(record.to_bytes())
+        except OSError:
+            log.exception("A search cache could not be saved")
+
+    def _path(self, kind: type[Record]) -> Path:
+        return self._folder / f"{kind.__name__.lower()}-{_FORMAT}-{ENCODER_VERSION}.npz"

@@ -1,0 +1,158 @@
+"""The whole library in memory, as one scan left it."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.curation.arrays import Flags, Groups, Record, blocks
+from core.curation.bursts import Bursts, find_bursts
+from core.photos.places import place_names
+from core.search.cache import Cache
+from core.search.words import Texts
+from core.store.store import Store
+from core.store.table import Rows
+from core.store.values import is_within
+from core.vision.concepts import PEOPLE, concepts
+
+_LEAST_PEOPLE_SHARE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Places(Record):
+    key: NDArray[np.str_]  # a digest of the positions
+    names: NDArray[np.str_]  # "Lyon, Auvergne-Rhône-Alpes, France"
+    rows: Rows
+    which: Rows  # for each of `rows`, its place among `names`
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks(Record):
+    generation: NDArray[np.int64]
+    stack: Groups
+
+
+class Catalogue:
+    """Places and bursts take seconds in a large library. Until `name_places` and `find_stacks`
+    have run, here or in an earlier process, they are None."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache = Cache(store)
+        # Read first: if a scan overtakes the reading, the catalogue counts as out of date.
+        self.generation = store.photos.generation()
+        self.table = table = store.photos.table(style=False)
+        row_of = table.row_of
+        self._files = [
+            (row_of[each], path) for each, path in store.photos.paths() if each in row_of
+        ]
+        self._roots = {root for each in store.collections.all() for root in each.roots}
+        self._positions = hashlib.sha256(np.stack([table.lat, table.lon]).data).hexdigest()
+        self._scope: tuple[tuple[str, ...], Flags] | None = None
+
+        self.places: Texts | None = None
+        self.place_names: list[str] = []
+        if (places := self._cache.read(Places)) and places.key == self._positions:
+            self._adopt(places)
+        self._stack: Groups | None = None
+        stacks = self._cache.read(Stacks)
+        if stacks and stacks.generation == self.generation and len(stacks.stack) == len(table):
+            self._stack = stacks.stack
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def complete(self) -> bool:
+        return self.places is not None and self._stack is not None
+
+    def name_places(self) -> None:
+        if self.places is not None:
+            return
+        located = np.flatnonzero(np.isfinite(self.table.lat + self.table.lon))
+        positions = np.column_stack([self.table.lat[located], self.table.lon[located]])
+        found = place_names(positions.tolist())
+        spelt = {each: ", ".join(dict.fromkeys(filter(None, each))) for each in set(found) if each}
+        numbers = {place: number for number, place in enumerate(spelt)}
+        places = Places(
+            np.array(self._positions),
+            np.array(list(spelt.values()), np.str_),
+            located[np.array([each is not None for each in found], bool)],
+            np.array([numbers[each] for each in found if each], np.intp),
+        )
+        self._cache.write(places)
+        self._adopt(places)
+
+    def find_stacks(self) -> None:
+        if self._stack is None and len(self):
+            self._stack = find_bursts(self.table).stack
+            self._cache.write(Stacks(np.array(self.generation), self._stack))
+
+    def stacks_among(self, rows: Rows, own_stacks: dict[int, int]) -> Groups:
+        """Rows that get the same number are frames of one burst. `own_stacks` overrule."""
+        if self._stack is None:
+            table = self.table.take(rows)
+            return find_bursts(table).overruled(table, own_stacks).stack
+        unused = np.zeros(len(self), bool)
+        bursts = Bursts(self._stack, unused.astype(np.intp), unused)
+        return bursts.overruled(self.table, own_stacks).stack[rows]
+
+    def within(self, roots: tuple[str, ...]) -> Flags:
+        scope = self._scope
+        if scope is None or scope[0] != roots:
+            inside = np.zeros(len(self), bool)
+            inside[self.table.rows_of(self._store.photos.ids(roots))] = True
+            scope = self._scope = roots, inside
+        return scope[1]
+
+    @cached_property
+    def names(self) -> Texts:
+        """Of every copy: its file name, and its folders from the collection's own down."""
+        return Texts(self._name_pieces())
+
+    @cached_property
+    def descriptions(self) -> Texts:
+        """Captions, and the years in which photos were taken."""
+        dated = np.flatnonzero(np.isfinite(self.table.taken))
+        years = self.table.taken[dated].astype("datetime64[s]").astype("datetime64[Y]")
+        spelt = cache(str)
+        return Texts(
+            [
+                *zip(dated.tolist(), map(spelt, (years.astype(int) + 1970).tolist()), strict=True),
+                *((row, caption) for row, caption in enumerate(self.table.caption) if caption),
+            ]
+        )
+
+    @cached_property
+    def has_people(self) -> Flags:
+        """A face was found, or else the picture is about people."""
+        flags = np.array([bool(faces) for faces in self.table.faces], bool)
+        faceless, known = np.flatnonzero(~flags), concepts()
+        for block in blocks(len(faceless)):
+            shares = known.shares(self.table.embedding[faceless[block]])
+            flags[faceless[block]] = known.share_of_kind(shares, PEOPLE) > _LEAST_PEOPLE_SHARE
+        return flags
+
+    def _name_pieces(self) -> Iterator[tuple[int, str]]:
+        roots = sorted(self._roots, key=len)
+
+        @cache
+        def own_part(folder: str) -> str:
+            # "home" and "Pictures" lie above the collection, and say nothing about it.
+            top = next((root for root in roots if is_within(folder, root)), folder)
+            return folder[len(os.path.dirname(top)) :]
+
+        for row, path in self._files:
+            folder, _, name = path.rpartition(os.sep)
+            yield row, name
+            yield row, own_part(folder)
+
+    def _adopt(self, places: Places) -> None:
+        names = places.names.tolist()
+        self.place_names = sorted(names)
+        pieces = zip(places.rows.tolist(), (names[n] for n in places.which.tolist()), strict=True)
+        self.places = Texts(pieces)

@@ -1,0 +1,110 @@
+"""Finding a query's words in keywords, captions, names and places."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+import resources
+from core.curation.arrays import Flags
+from core.vision.records import Floats
+
+_MOST_WORDS = 16
+_MOST_CHARACTERS = 2000
+_SHORTEST_PREFIX = 3
+
+_LETTER = r"[^\W\d_]"
+_WORD = re.compile(rf"{_LETTER}+|\d+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
+# Thai, Lao, kana, Chinese and the parts of Hangul, where words run together.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+def fold(text: str) -> str:
+    """Without case or accents, however they were encoded."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    lines = (resources.FOLDER / "stop_words.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(fold(" ".join(line for line in lines if not line.startswith("#"))).split())
+
+
+def words_of(text: str) -> list[str]:
+    """The distinct words that carry meaning, or all of them if none does."""
+    words = list(dict.fromkeys(_WORD.findall(fold(text[:_MOST_CHARACTERS]))))
+    return [word for word in words if word not in _stop_words()] or words
+
+
+def _pattern(word: str, *, prefix: bool) -> re.Pattern[str]:
+    # Each pattern starts with the word itself, which lets the search skip ahead to it.
+    if _UNSPACED.search(word):
+        return re.compile(word)
+    if word.isdigit():
+        return re.compile(rf"{word}(?<!\d{word})" + ("" if prefix else r"(?!\d)"))
+    if prefix:
+        return re.compile(rf"{word}(?<!{_LETTER}{word})")
+    if len(word) < 3:
+        return re.compile(rf"{word}(?<!{_LETTER}{word})(?!{_LETTER})")
+    stem = word[:-1] if len(word) > 3 and word.endswith("s") and word[-2] != "s" else word
+    return re.compile(rf"{stem}(?<!{_LETTER}{stem})s?(?!{_LETTER})")
+
+
+class Texts:
+    """Pieces of text that belong to rows, held as one string so that nothing needs indexing."""
+
+    def __init__(self, pieces: Iterable[tuple[int, str]]) -> None:
+        numbers: dict[str, int] = {}
+        rows, which = [], []
+        for row, text in pieces:
+            rows.append(row)
+            which.append(numbers.setdefault(text, len(numbers)))
+        self._rows, self._which = np.array(rows, np.intp), np.array(which, np.intp)
+        # "McDonald" must be found both whole and by its halves.
+        spelt = [
+            f"{text} {_CAMEL_HUMP.sub(' ', text)}" if _CAMEL_HUMP.search(text) else text
+            for text in numbers
+        ]
+        folded = [text.lower() if text.isascii() else fold(text) for text in spelt]
+        self._text = "\n".join(folded)
+        self._ends = np.cumsum([len(text) + 1 for text in folded])
+
+    def flag(self, pattern: re.Pattern[str], flags: Flags) -> None:
+        """Set the flag of each row that has the pattern."""
+        if starts := [found.start() for found in pattern.finditer(self._text)]:
+            hit = np.zeros(len(self._ends), bool)
+            hit[np.searchsorted(self._ends, starts, side="right")] = True
+            flags[self._rows[hit[self._which]]] = True
+
+
+@dataclass(frozen=True, eq=False)
+class WordMatches:
+    complete: Flags  # has every word
+    partial: Floats  # the share of the words that it has, with common words counting little
+
+
+def match_words(
+    text: str, fields: Sequence[Texts], count: int, *, unfinished: bool = False
+) -> WordMatches:
+    """With `unfinished`, the last word may be only the start of one."""
+    words = words_of(text)
+    complete = np.full(count, 0 < len(words) <= _MOST_WORDS)
+    partial = np.zeros(count, np.float32)
+    for word in words[:_MOST_WORDS]:
+        prefix = unfinished and word == words[-1] and len(word) >= _SHORTEST_PREFIX
+        pattern, has = _pattern(word, prefix=prefix), np.zeros(count, bool)
+        for texts in fields:
+            texts.flag(pattern, has)
+        complete &= has
+        # In a sentence, "2" or "s" is no reference to a file called "IMG (2)" or "Sam's".
+        telling = len(word) >= (4 if word.isdigit() else 3) or _UNSPACED.search(word)
+        if telling and (holders := np.count_nonzero(has)):
+            rarity = min(1, math.log(count / holders) / math.log(4))
+            partial[has] += rarity / len(words)
+    return WordMatches(complete, partial)
