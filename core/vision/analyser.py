@@ -4,12 +4,18 @@ import imagehash
 from PIL import Image
 
 from core.vision.detail import Detail
+from core.vision.eyes import eyes_closed
+from core.vision.face_prompts import wildlife_logit
 from core.vision.faces import FaceDetector
 from core.vision.image_encoder import ImageEncoder
 from core.vision.models import Models
 from core.vision.pyramid import Pyramid
 from core.vision.quality import measure_quality
-from core.vision.records import Analysis, Face
+from core.vision.records import Analysis, Face, Floats
+
+# YuNet takes dogs, cats and even flowers for faces, though seldom with this much confidence.
+_CLEARLY_HUMAN = 0.91
+_CLEARLY_WILDLIFE = 1.25
 
 
 class Analyser:
@@ -28,14 +34,20 @@ class Analyser:
             embedding=embedding,
             style=style,
             quality=measure_quality(pyramid, detail),
-            faces=self._faces(pyramid, detail),
+            faces=self._faces(pyramid, detail, embedding),
             perceptual_hash=int(str(imagehash.phash(pyramid.square)), 16),
         )
 
-    def _faces(self, pyramid: Pyramid, detail: Detail) -> tuple[Face, ...] | None:
+    def _faces(
+        self, pyramid: Pyramid, detail: Detail, embedding: Floats
+    ) -> tuple[Face, ...] | None:
         if self._detector is None:
             return None
+        found = self._detector.detect(pyramid.working)
+        if wildlife_logit(embedding) > _CLEARLY_WILDLIFE:
+            found = [face for face in found if face.confidence >= _CLEARLY_HUMAN]
+        eyes = eyes_closed(self._encoder, pyramid.full, found)
         return tuple(
-            Face(*found[:5], detail.sharpness_within(*found[:4]), None)
-            for found in self._detector.detect(pyramid.working)
+            Face(*face[:5], sharpness=detail.sharpness_within(*face[:4]), eyes_closed=closed)
+            for face, closed in zip(found, eyes, strict=True)
         )

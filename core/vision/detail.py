@@ -6,8 +6,8 @@ the edge is and not on its contrast. So a dim or plain subject is not mistaken f
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from core.vision.pyramid import Pixels
 from core.vision.records import Floats
 
 _CELL = 8  # pixels
@@ -19,7 +19,7 @@ _FAINT = 6.0
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 # A diagonal step is longer, so the same edge looks crisper along it.
 _STEP_CORRECTION = np.array([1, 1, 0.72, 0.72], np.float32)
-_CRISPEST = 1.6
+_CRISPEST = 2.2
 _NOISE_KERNEL = np.array([1, -2, 1], np.float32) / 6**0.5
 _NOISIEST = 8.0  # grey levels
 
@@ -27,7 +27,7 @@ _NOISIEST = 8.0  # grey levels
 class Detail:
     """Every result runs from 0 to 1."""
 
-    def __init__(self, grey: NDArray[np.uint8]) -> None:
+    def __init__(self, grey: Pixels) -> None:
         height, width = (side // _CELL * _CELL for side in grey.shape)
         padded = np.pad(grey[:height, :width], 1, mode="edge").astype(np.float32)
 
@@ -43,7 +43,7 @@ class Detail:
             slopes.append(_cell_energy(ahead))
             bends.append(_cell_energy(bend))
 
-        grain = _cell_energy(cv2.sepFilter2D(here, -1, _NOISE_KERNEL, _NOISE_KERNEL))
+        grain = _cell_energy(np.asarray(cv2.sepFilter2D(here, -1, _NOISE_KERNEL, _NOISE_KERNEL)))
         level = _cell_means(here)
         unclipped = grain[(level > 8) & (level < 247)]
         variance = float(np.quantile(unclipped, 0.15)) if unclipped.size else 0.0
@@ -93,7 +93,7 @@ def _sharpness(crispness: Floats) -> float:
 
 def _cell_means(values: Floats) -> Floats:
     size = (values.shape[1] // _CELL, values.shape[0] // _CELL)
-    return cv2.resize(values, size, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(values, size, interpolation=cv2.INTER_AREA))
 
 
 def _cell_energy(values: Floats) -> Floats:

@@ -1,19 +1,25 @@
-"""Finding faces with YuNet."""
+"""Finding faces with YuNet.
 
-import threading
+It runs on ONNX Runtime, which gives the same faces as OpenCV's `FaceDetectorYN` in well under
+half the time, and lets all threads share one copy.
+"""
+
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+import onnx
 
 from core.vision.models import FACE_DETECTOR, Models
+from core.vision.pyramid import Pixels
 from core.vision.records import Floats
+from core.vision.runtime import open_session
 
-# OpenCV warns on stderr, once for each detector, about a setting that it passes to itself.
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
-
-_CONFIDENCE = 0.7
+CONFIDENCE = 0.7
+_OVERLAP = 0.3
+_STRIDES = (8, 16, 32)
+_OUTPUTS = [f"{kind}_{stride}" for stride in _STRIDES for kind in ("cls", "obj", "bbox", "kps")]
 
 
 class Detection(NamedTuple):
@@ -24,30 +30,56 @@ class Detection(NamedTuple):
     width: float
     height: float
     confidence: float
-    eyes: Floats  # (x, y) of the eye on the picture's left, then of the other
+    landmarks: Floats  # 5 × (x, y): the eyes, the nose and the mouth's corners, left to right
 
 
 class FaceDetector:
     """May be shared between threads."""
 
     def __init__(self, models: Models) -> None:
-        # From memory, because OpenCV cannot open every path that Python can.
-        self._model = np.frombuffer(models.path(FACE_DETECTOR).read_bytes(), np.uint8)
-        self._local = threading.local()
+        self._session = open_session(_for_any_size(models.path(FACE_DETECTOR)))
 
-    def detect(self, rgb: NDArray[np.uint8]) -> list[Detection]:
+    def detect(self, rgb: Pixels) -> list[Detection]:
         """The faces in a picture, largest first."""
         height, width = rgb.shape[:2]
-        if not hasattr(self._local, "network"):
-            self._local.network = cv2.FaceDetectorYN.create(
-                "onnx", self._model, np.empty(0, np.uint8), (width, height), _CONFIDENCE
-            )
-        self._local.network.setInputSize((width, height))
-        _, rows = self._local.network.detect(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))
+        rows, columns = (side + -side % _STRIDES[-1] for side in (height, width))
+        bgr = np.zeros((1, 3, rows, columns), np.float32)
+        bgr[0, ::-1, :height, :width] = cv2.split(rgb)
+        outputs = self._session.run(_OUTPUTS, {"input": bgr})
+        levels = [
+            _candidates(stride, columns, *outputs[4 * level : 4 * level + 4])
+            for level, stride in enumerate(_STRIDES)
+        ]
+        scores, boxes, landmarks = map(np.concatenate, zip(*levels, strict=True))
+
+        size = np.array([width, height], np.float32)
         faces = []
-        for row in () if rows is None else rows:
-            points = row[:8].reshape(4, 2) / np.array([width, height], np.float32)
-            start, end = points[0].clip(0, 1), (points[0] + points[1]).clip(0, 1)
-            box = [*start.tolist(), *(end - start).tolist()]
-            faces.append(Detection(*box, float(row[14]), points[2:]))
+        for index in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), CONFIDENCE, _OVERLAP):
+            corner, extent = boxes[index].reshape(2, 2) / size
+            start, end = corner.clip(0, 1), (corner + extent).clip(0, 1)
+            x, y, across, down = np.append(start, end - start).tolist()
+            if across and down:
+                confidence = float(scores[index])
+                faces.append(Detection(x, y, across, down, confidence, landmarks[index] / size))
         return sorted(faces, key=lambda face: -face.width * face.height)
+
+
+def _for_any_size(path: Path) -> bytes:
+    """The published graph declares 640 × 640, though nothing in it depends on that."""
+    model = onnx.load_from_string(path.read_bytes())
+    del model.graph.value_info[:]
+    for value in (*model.graph.input, *model.graph.output):
+        value.type.tensor_type.ClearField("shape")
+    return bytes(model.SerializeToString())
+
+
+def _candidates(
+    stride: int, width: int, is_face: Floats, is_object: Floats, boxes: Floats, points: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Scores, boxes and landmarks, in pixels, of the confident cells in one of YuNet's grids."""
+    scores = np.sqrt(is_face.clip(0, 1) * is_object.clip(0, 1)).ravel()
+    (cells,) = np.nonzero(scores >= CONFIDENCE)
+    origins = np.stack(np.divmod(cells, width // stride)[::-1], axis=1).astype(np.float32)
+    centres, extents = origins + boxes[0, cells, :2], np.exp(boxes[0, cells, 2:])
+    landmarks = origins[:, None] + points[0, cells].reshape(-1, 5, 2)
+    return scores[cells], np.hstack([centres - extents / 2, extents]) * stride, landmarks * stride

@@ -16,7 +16,6 @@ _RUNTIME_OPERATORS = {
     "FastGelu",
     "MatMulIntegerToFloat",
     "MatMulNBits",
-    "MultiHeadAttention",
 }
 
 

@@ -15,7 +15,7 @@ from core.progress import Progress
 from core.vision import hub
 
 # Raise the last number whenever a change alters the converted files or any result of analysis.
-ENCODER_VERSION = "siglip2-b16-224-v1"
+ENCODER_VERSION = "siglip2-b16-224-v2"
 
 IMAGE_TOWER = f"{ENCODER_VERSION}-image.onnx"
 TEXT_TOWER = f"{ENCODER_VERSION}-text.onnx"

@@ -2,27 +2,37 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from core.vision.image_encoder import SIDE
 
+Pixels = NDArray[np.uint8]
+
 cv2.setNumThreads(0)  # photos are analysed side by side, one to a core
 
-WORKING_AREA = 640 * 480
+_WORKING_AREA = 640 * 480
 _SHORTEST = 32
 _TINY = 56
 
 
 class Pyramid:
     def __init__(self, image: Image.Image) -> None:
-        self.full = image
-        scale = (WORKING_AREA / (image.width * image.height)) ** 0.5
-        longest = WORKING_AREA // _SHORTEST
+        self.full: Pixels = np.asarray(image)
+        scale = (_WORKING_AREA / (image.width * image.height)) ** 0.5
+        longest = _WORKING_AREA // _SHORTEST
         width, height = (min(max(round(side * scale), _SHORTEST), longest) for side in image.size)
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
         # Always about the same area, so that measures do not depend on the camera.
-        self.working = cv2.resize(np.asarray(image), (width, height), interpolation=method)
-        self.grey = cv2.cvtColor(self.working, cv2.COLOR_RGB2GRAY)
+        self.working = resized(self.full, width, height)
+        self.grey: Pixels = np.asarray(cv2.cvtColor(self.working, cv2.COLOR_RGB2GRAY))
         above = Image.fromarray(self.working) if scale < 1 else image
         self.square = above.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
-        self.tiny = np.asarray(self.square.reduce(SIDE // _TINY))
+        self.tiny: Pixels = np.asarray(self.square.reduce(SIDE // _TINY))
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Halve, then interpolate: nearly what averaging areas gives, in a fraction of the time."""
+    while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
+        even = pixels[: pixels.shape[0] // 2 * 2, : pixels.shape[1] // 2 * 2]
+        pixels = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_LINEAR))

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.vision.detail import Detail
-from core.vision.pyramid import Pyramid
+from core.vision.pyramid import Pixels, Pyramid
 from core.vision.records import Floats, Quality
 
 _LEVELS = np.arange(256) / 255
@@ -35,7 +35,7 @@ def measure_quality(pyramid: Pyramid, detail: Detail) -> Quality:
     return Quality(*np.clip(measures, 0, 1).tolist())
 
 
-def _colourfulness(rgb: NDArray[np.uint8]) -> float:
+def _colourfulness(rgb: Pixels) -> float:
     """Hasler and Süsstrunk's measure: the spread and the strength of the opponent colours."""
     red, green, blue = rgb.reshape(-1, 3).T.astype(np.float32)
     opponents = np.stack([red - green, (red + green) / 2 - blue])
@@ -43,13 +43,13 @@ def _colourfulness(rgb: NDArray[np.uint8]) -> float:
     return float(spread + 0.3 * strength) / _MOST_COLOURFUL
 
 
-def _saliency(rgb: NDArray[np.uint8]) -> Floats:
+def _saliency(rgb: Pixels) -> Floats:
     """Where the eye goes, as shares that add up to 1: whatever differs from its surroundings."""
     colours = cv2.GaussianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb), (3, 3), 0).astype(np.float32)
     surround = cv2.blur(colours, (len(rgb) // 2 | 1,) * 2)
     weights = np.array([1, 4, 4], np.float32)  # chroma has half the range of luma
     energy = np.square(colours - surround) @ weights + 1
-    return energy / energy.sum()
+    return np.asarray(energy / energy.sum())
 
 
 def _centres(count: int) -> NDArray[np.float64]:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.vision import linear
+from core.vision import linear, token_merging
 from core.vision.checkpoint import HEAD_WIDTH, HEADS, WIDTH, Block, Checkpoint
 from core.vision.graph import Graph
 from core.vision.linear import Affine, Linear
 from core.vision.records import Floats
+from core.vision.token_merging import Tokens
 
-STYLE_LAYER = 6
+# Counted from 0.
+_STYLE_LAYER = 8
+_MERGING_LAYERS = (2, 4, 6, 8, 9)
 
 # For each "layer.place" that `image_tower` can expose: the centre and spread of each channel.
 Calibration = Mapping[str, Floats]
@@ -32,24 +35,33 @@ def image_tower(
 ) -> bytes:
     """`pixel_values` (1 × 3 × height × width, from -1 to 1) → `embedding` and `style`.
 
-    The graph is 8-bit when given a calibration, and exact otherwise. With `expose`, the
+    Without a calibration the graph is exact. With one it is 8-bit, and has a second input,
+    `merges`: how many tokens to merge away in each of the merging layers. With `expose`, the
     activations that a calibration describes are outputs too.
     """
     graph = Graph()
-    arithmetic = _CALIBRATED if calibration else _EXACT
-    x = _patches(graph, checkpoint)
+    tokens = token_merging.unmerged(graph, _patches(graph, checkpoint))
+    if calibration:
+        merges = graph.input("merges", np.int64, [len(_MERGING_LAYERS)])
+    bias = None
     outputs = {}
     for index, block in enumerate(checkpoint.blocks("vision_model")):
         if calibration:
-            block = _smoothed(block, calibration, index)
-        layer = _Layer(graph, block, arithmetic)
-        x = layer.mlp(layer.attention(x))
-        if index + 1 == STYLE_LAYER:
-            outputs["style"] = graph("ReduceMean", _norm(graph, x, _PLAIN), [1], keepdims=0)
+            layer = _Layer(graph, _smoothed(block, calibration, index), _CALIBRATED)
+        else:
+            layer = _Layer(graph, block, _EXACT)
+        tokens = Tokens(layer.attend(tokens.values, bias), tokens.sizes)
+        if calibration and index in _MERGING_LAYERS:
+            count = graph("Gather", merges, [_MERGING_LAYERS.index(index)])
+            tokens = token_merging.merge(graph, tokens, layer.keys, layer.attention, count)
+            bias = token_merging.attention_bias(graph, tokens)
+        tokens = Tokens(layer.mlp(tokens.values), tokens.sizes)
+        if index == _STYLE_LAYER:
+            outputs["style"] = _style(graph, tokens)
         if expose:
             outputs |= {f"{index}.{place}": value for place, value in layer.places.items()}
-    x = _norm(graph, x, checkpoint.affine("vision_model.post_layernorm"))
-    return graph.finish({"embedding": _pooling_head(graph, checkpoint, x), **outputs})
+    x = _norm(graph, tokens.values, checkpoint.affine("vision_model.post_layernorm"))
+    return graph.finish({"embedding": _pooling_head(graph, checkpoint, x, bias), **outputs})
 
 
 def text_tower(checkpoint: Checkpoint, int8: bool) -> bytes:
@@ -59,14 +71,11 @@ def text_tower(checkpoint: Checkpoint, int8: bool) -> bytes:
     x = graph("Add", graph.input("tokens", np.float32, ["texts", *positions.shape]), positions)
     for block in checkpoint.blocks("text_model"):
         layer = _Layer(graph, block, _BLOCKWISE if int8 else _EXACT)
-        x = layer.mlp(layer.attention(x))
+        x = layer.mlp(layer.attend(x))
     last = graph("Gather", x, -1, axis=1)
     last = _norm(graph, last, checkpoint.affine("text_model.final_layer_norm"))
     head = checkpoint.affine("text_model.head")
     return graph.finish({"embedding": linear.exact(graph, last, head)})
-
-
-_PLAIN = Affine(np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
 
 
 class _Layer:
@@ -76,11 +85,22 @@ class _Layer:
         self._arithmetic = arithmetic
         self.places: dict[str, str] = {}
 
-    def attention(self, x: str) -> str:
+    def attend(self, x: str, bias: str | None = None) -> str:
+        """Also leaves this layer's `keys` and `attention`, which token merging goes by."""
         graph, block, apply = self._graph, self._block, self._arithmetic.usual
+
+        def by_head(values: str, order: list[int]) -> str:
+            return graph("Transpose", graph("Reshape", values, [0, 0, HEADS, -1]), perm=order)
+
         normed = _norm(graph, x, block.attention_norm)
-        query, key, value = (apply(graph, normed, a) for a in (block.query, block.key, block.value))
-        mixed = graph("MultiHeadAttention", query, key, value, num_heads=HEADS)
+        scaled_query = Affine(*(part / HEAD_WIDTH**0.5 for part in block.query))
+        queries, self.keys, values = (
+            apply(graph, normed, part) for part in (scaled_query, block.key, block.value)
+        )
+        scores = graph("MatMul", by_head(queries, [0, 2, 1, 3]), by_head(self.keys, [0, 2, 3, 1]))
+        self.attention = graph("Softmax", graph("Add", scores, bias) if bias else scores)
+        mixed = graph("MatMul", self.attention, by_head(values, [0, 2, 1, 3]))
+        mixed = graph("Reshape", graph("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, WIDTH])
         self.places |= {"attention_in": normed, "attention_out": mixed}
         return graph("Add", x, apply(graph, mixed, block.attention_out))
 
@@ -93,6 +113,13 @@ class _Layer:
 
 def _norm(graph: Graph, x: str, norm: Affine) -> str:
     return graph("LayerNormalization", x, norm.weight, norm.bias, epsilon=1e-6)
+
+
+def _style(graph: Graph, tokens: Tokens) -> str:
+    """The sum over all patches, each normalised so that the few huge tokens do not drown it."""
+    plain = Affine(np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
+    weighted = graph("Mul", _norm(graph, tokens.values, plain), tokens.sizes)
+    return graph("ReduceSum", weighted, [1], keepdims=0)
 
 
 def _smoothed(block: Block, calibration: Calibration, index: int) -> Block:
@@ -122,7 +149,7 @@ def _patches(graph: Graph, checkpoint: Checkpoint) -> str:
     return graph("Transpose", tokens, perm=[0, 2, 1])
 
 
-def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str) -> str:
+def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str, bias: str | None) -> str:
     """Attention from one learned probe.
 
     The probe is constant, so it is folded into the keys; and the tokens are pooled before the
@@ -137,7 +164,7 @@ def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str) -> str:
     to_scores = np.einsum("hd,hdw->wh", query, to_key) / HEAD_WIDTH**0.5
 
     scores = graph("Transpose", graph("MatMul", x, to_scores), perm=[0, 2, 1])
-    pooled = graph("MatMul", graph("Softmax", scores), x)
+    pooled = graph("MatMul", graph("Softmax", graph("Add", scores, bias) if bias else scores), x)
     values = graph("MatMul", graph("Reshape", pooled, [HEADS, 1, WIDTH]), to_value.swapaxes(1, 2))
     values = graph("Add", graph("Reshape", values, [1, WIDTH]), value_bias.ravel())
     x = linear.exact(graph, values, checkpoint.affine(f"{prefix}.attention.out_proj"))
