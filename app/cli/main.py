@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 
 from app.cli import (
     collections,
+    evaluate,
     export,
     listing,
     models,
@@ -20,6 +21,7 @@ from app.cli import (
     review,
     scan,
     search,
+    taste,
     verify,
     write_picks,
 )
@@ -97,10 +99,12 @@ cli.command("search")(search.search)
 cli.command("export")(export.export)
 cli.command("verify")(verify.verify)
 cli.command("write-picks")(write_picks.write_picks)
+cli.command("evaluate")(evaluate.evaluate)
 cli.command("models")(models.models)
 cli.add_typer(collections.cli, name="collections")
 cli.add_typer(search.interests_cli, name="interests")
 cli.add_typer(profiles.cli, name="profiles")
+cli.add_typer(taste.cli, name="taste")
 
 
 def run(arguments: list[str] | None = None) -> None:

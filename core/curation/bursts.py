@@ -9,6 +9,7 @@ import numpy as np
 from core.curation import neighbours, timeline
 from core.curation.arrays import Flags, Groups, renumbered, sizes
 from core.curation.neighbours import Pairs
+from core.curation.panoramas import Thumbnail
 from core.curation.series import find_series
 from core.store.table import Numbers, PhotoTable, Rows
 from core.vision.concepts import DOCUMENTS, concepts
@@ -16,13 +17,15 @@ from core.vision.records import Floats
 
 # The longer the pause between two frames, the more alike they must be.
 _PAUSES = (2, 10, 60, 300)  # seconds
-_COSINES = (0.88, 0.90, 0.93, 0.96)
-_UNDATED_COSINE = 0.95
+_COSINES = (0.89, 0.92, 0.945, 0.97)
+# With no time to go by, the layout stands in for it.
+_UNDATED_BITS = (8, 12, 20, 24)
+_UNDATED_COSINES = (0.8, 0.95, 0.965, 0.98)
 # A frame that is blurred or badly exposed means less to the encoder, but keeps its layout.
 _SAME_LAYOUT_BITS = 10
 _SAME_LAYOUT_COSINE = 0.7
 _SAME_LAYOUT_PAUSE = 30
-_UNDATED_LAYOUT_COSINE = 0.8
+_SAME_DOCUMENT_COSINE = 0.98
 _COPY_BITS = 6
 _COPY_COSINE = 0.85
 # How far below the bar the two ends of a stack may fall. More would let look-alikes chain.
@@ -68,16 +71,14 @@ def bursts_of(table: PhotoTable, stacks: Mapping[int, int] | None = None) -> Gro
     return find_bursts(table).overruled(table, stacks or {}).numbers
 
 
-def find_bursts(table: PhotoTable) -> Bursts:
+def find_bursts(table: PhotoTable, thumbnail: Thumbnail | None = None) -> Bursts:
     times = timeline.shutter_times(table)
     order = timeline.in_order(table, times)
     dated = np.isfinite(times[order])
-    series = find_series(table, order[dated], times)
+    series = find_series(table, order[dated], times, thumbnail)
     pairs = neighbours.joined(
         neighbours.alike_along(table.embedding, order[dated], _DATED_REACH, _SAME_LAYOUT_COSINE),
-        neighbours.alike_along(
-            table.embedding, order[~dated], _UNDATED_REACH, _UNDATED_LAYOUT_COSINE
-        ),
+        neighbours.alike_along(table.embedding, order[~dated], _UNDATED_REACH, _UNDATED_COSINES[0]),
         neighbours.alike_by_hash(table, _SAME_LAYOUT_BITS),
     )
     first, second, cosine = pairs
@@ -86,7 +87,7 @@ def find_bursts(table: PhotoTable) -> Bursts:
     margin = cosine - _least_cosine(np.abs(times[first] - times[second]), bits)
     linked = (margin >= 0) & (series[first] < 0) & (series[second] < 0)
     # To the encoder all receipts are much alike, so for documents the layout must agree too.
-    loose = np.flatnonzero(linked & (bits > _COPY_BITS))
+    loose = np.flatnonzero(linked & (bits > _COPY_BITS) & (cosine < _SAME_DOCUMENT_COSINE))
     linked[loose] = ~_are_documents(table, first[loose])
 
     lesser_copy = np.zeros(len(table), bool)
@@ -110,7 +111,7 @@ def _least_cosine(pause: Numbers, bits: np.ndarray) -> Floats:
     same_layout = bits <= _SAME_LAYOUT_BITS
     dated = np.interp(pause, _PAUSES, _COSINES, right=np.inf)
     dated = np.where(same_layout & (pause <= _SAME_LAYOUT_PAUSE), _SAME_LAYOUT_COSINE, dated)
-    undated = np.where(same_layout, _UNDATED_LAYOUT_COSINE, _UNDATED_COSINE)
+    undated = np.interp(bits, _UNDATED_BITS, _UNDATED_COSINES)
     return np.where(np.isnan(pause), undated, dated).astype(np.float32)
 
 
@@ -181,4 +182,4 @@ def _founders_agree(table: PhotoTable, times: Numbers, one: int, other: int) -> 
     if bits <= _SAME_LAYOUT_BITS + 4:
         return bool(cosine >= _SAME_LAYOUT_COSINE - _SLACK)
     undated = np.isnan(times[one] - times[other])
-    return bool(cosine >= (_UNDATED_COSINE if undated else _COSINES[1]) - _SLACK)
+    return bool(cosine >= (_UNDATED_COSINES[-1] if undated else _COSINES[1]) - _SLACK)

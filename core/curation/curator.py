@@ -17,12 +17,12 @@ from core.curation.verdicts import verdicts_of
 from core.store.collections import Collection
 from core.store.marks import Marks
 from core.store.profiles import Profile
-from core.store.selections import Selection, Selections
+from core.store.selections import Selection
 from core.store.store import Store
 from core.store.table import Ids
 from core.vision.models import Models
 
-_ID = np.dtype("<i8")
+_FORMAT = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +31,11 @@ class _SavedRanking(Ranking):
     format: np.ndarray
 
 
-_FORMAT = 1
-
-
 class Curator(Decisions):
     """May be shared between threads. Every method may wait on a disk."""
 
     def __init__(self, store: Store, models: Models, profile: Profile) -> None:
         super().__init__(store, profile)
-        self._selections = Selections(store.database)
         self._trainer = Trainer(store, profile)
 
     def open(self, collection: Collection) -> Review:
@@ -49,7 +45,7 @@ class Curator(Decisions):
         if saved is None:
             return self._saved(self._ranked(collection, layout, marks, DEFAULT_AMOUNT))
         amount, ids = Amount.parse(saved.amount), layout.table.ids
-        suggested = np.isin(ids, _suggested_ids(saved))
+        suggested = np.isin(ids, saved.suggested)
         earlier, taste_key = _ranking_in(saved)
         new = ~np.isin(ids, earlier.ids) if earlier else np.zeros(len(ids), bool)
         if earlier and not new.any():
@@ -67,13 +63,15 @@ class Curator(Decisions):
         """Rank afresh with the newest taste. The amount is the last one used, unless given."""
         saved = self._selections.get(self._profile, collection)
         amount = amount or (Amount.parse(saved.amount) if saved else DEFAULT_AMOUNT)
-        shown = _suggested_ids(saved) if saved else None
+        shown = saved.suggested if saved else None
         return self._saved(self._ranked(collection, *self._read(collection), amount, shown))
 
     def resize(self, review: Review, amount: Amount) -> Review:
         """`Review.resized`, saved."""
         review = review.resized(amount)
-        self._selections.resize(self._profile, review.collection, str(amount), _packed(review))
+        self._selections.resize(
+            self._profile, review.collection, str(amount), review.table.ids[review.suggested]
+        )
         return review
 
     def retrain(self) -> None:
@@ -97,7 +95,7 @@ class Curator(Decisions):
 
     def _read(self, collection: Collection) -> tuple[Layout, Marks]:
         table = self._store.photos.table(collection.roots)
-        found = group(table)
+        found = group(table, thumbnail=self._store.thumbnails.get)
         marks = self._store.revisions.marks(self._profile, table.ids.tolist())
         return Layout(table, found, marks.stacks), marks
 
@@ -121,7 +119,7 @@ class Curator(Decisions):
         verdicts, _ = verdicts_of(table, marks)
         # A frame that was weeded out in another program gives way to the next.
         weeded = (verdicts < 0) & ((table.rating < 0) | (table.pick == 0))
-        traits = frames.traits_of(table, features, taste.general.looks(features))
+        traits = frames.traits_of(table, features, taste.general)
         merit = frames.merit_of(
             traits, grouping.bursts.lesser_copy + 2 * weeded, learned.frame_weights
         )
@@ -133,17 +131,11 @@ class Curator(Decisions):
             taste_key=np.array(review.taste_key),
             format=np.array(_FORMAT),
         )
-        selection = Selection(str(review.amount), _packed(review), ranking.to_bytes())
+        selection = Selection(
+            str(review.amount), review.table.ids[review.suggested], ranking.to_bytes()
+        )
         self._selections.put(self._profile, review.collection, selection)
         return review
-
-
-def _packed(review: Review) -> bytes:
-    return review.table.ids[review.suggested].astype(_ID).tobytes()
-
-
-def _suggested_ids(saved: Selection) -> Ids:
-    return np.frombuffer(saved.suggested, _ID).astype(np.int64)
 
 
 def _ranking_in(saved: Selection) -> tuple[Ranking | None, str]:

@@ -11,6 +11,7 @@ from core.errors import KeepsakeError
 from core.store.marks import Decision, Field, Value
 from core.store.profiles import Profile
 from core.store.revisions import Change, Revision
+from core.store.selections import Selections
 from core.store.store import Store
 from core.wording import counted
 
@@ -21,6 +22,7 @@ class Decisions:
     def __init__(self, store: Store, profile: Profile) -> None:
         self._store = store
         self._profile = profile
+        self._selections = Selections(store.database)
 
     def decide(
         self, photo_ids: Iterable[int], keep: bool | None, review: Review | None = None
@@ -116,10 +118,12 @@ class Decisions:
         ends_review: bool = False,
         **values: Mapping[int, Value],
     ) -> Change:
+        highlighted = None if review else self._selections.highlighted(self._profile)
+
         def suggested(photo_id: int) -> bool | None:
-            if review is None or (row := review.table.row_of.get(photo_id)) is None:
-                return None
-            return bool(review.suggested[row])
+            if review and (row := review.table.row_of.get(photo_id)) is not None:
+                return bool(review.suggested[row])
+            return photo_id in highlighted if highlighted else None
 
         revisions = [
             Revision(photo_id, Field(field), value, suggested(photo_id))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Columns, ramp, rank_in_group, sizes
+from core.curation.arrays import Columns, ramp, rank_in_group, renumbered, sizes
 from core.curation.grouping import Grouping
 from core.store.table import PhotoTable, Vectors
 from core.vision.concepts import DOCUMENTS, PEOPLE, concepts
@@ -16,12 +16,13 @@ from core.vision.records import Face, Floats, Quality
 QUALITY = Quality._fields
 FACES = ("face_count", "face_size", "face_centred", "face_sharpness", "eyes_closed")
 KINDS = ("people", "document")
-CONTEXT = ("burst_size", "burst_rank", "event_size", "event_rank", "dated")
+CONTEXT = ("burst_size", "burst_rank", "event_size", "event_rank", "personal")
 MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
 
 # As the side of a square of the face's area, over that of the picture.
 _BYSTANDER, _SUBJECT = 0.025, 0.07
 _CLOSE_UP = 0.3
+_CAMERA_NAME = re.compile(r"(_?(img|dsc[fn]?|pxl|mg|scan)[ _-]?|p)\d{3}|whatsapp", re.IGNORECASE)
 _SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?shot|bildschirmfoto|capture d.[eé]|captura de |schermafbeelding|schermata",
     re.IGNORECASE,
@@ -65,10 +66,22 @@ def features_of(table: PhotoTable, grouping: Grouping) -> Features:
             rank_in_group(stack, sharpness) / sizes(stack),
             ramp(np.log(sizes(event)), 0, np.log(500)),
             (rank_in_group(event, sharpness) + 0.5) / sizes(event),
-            np.isfinite(table.taken),
+            _personal(table, people),
         ]
     )
     return Features(table.embedding, table.style, shares, measures.astype(np.float32))
+
+
+def _personal(table: PhotoTable, people: Floats) -> Floats:
+    """How surely each photo is from someone's own album, and not a picture of strangers.
+
+    A date or a camera's file name says so, and so does a folder that is largely of people.
+    """
+    places = [path.rpartition(os.sep) for path in table.paths]
+    named = np.array([bool(_CAMERA_NAME.match(name)) for _, _, name in places], bool)
+    folder = renumbered(np.array([folder for folder, _, _ in places], object))
+    of_people = ramp(np.bincount(folder, weights=people)[folder] / sizes(folder), 0.35, 0.5)
+    return np.where(np.isfinite(table.taken) | named, 1, of_people)
 
 
 def _summary(faces: tuple[Face, ...]) -> tuple[float, ...]:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from core.curation.arrays import Flags
 from core.curation.features import Features
+from core.curation.general import General
 from core.store.table import PhotoTable
 from core.vision.records import Floats
 
@@ -32,8 +33,8 @@ _NEWTON_STEPS = 12
 _FAR_BEHIND = 500
 
 
-def traits_of(table: PhotoTable, features: Features, looks: Floats) -> Floats:
-    """A column for each of `TRAITS`. `looks` is the general model's score."""
+def traits_of(table: PhotoTable, features: Features, general: General) -> Floats:
+    """A column for each of `TRAITS`."""
     pixels = np.nan_to_num(table.width * table.height, nan=1)
     columns = {
         "sharpness": np.log(features["subject_sharpness"] + 0.1),
@@ -44,7 +45,7 @@ def traits_of(table: PhotoTable, features: Features, looks: Floats) -> Floats:
         "cleanness": -features["noise"],
         "open_eyes": -features["eyes_closed"],
         "faces": features["face_count"],
-        "looks": looks,
+        "looks": general.looks(features),
         "pixels": np.log(pixels),
         "detail": np.log(np.nan_to_num(table.file_size, nan=1) / pixels),
         "brightness": 3 * features["brightness"],

@@ -8,6 +8,7 @@ import numpy as np
 import resources
 from core.curation.arrays import Record, blocks
 from core.curation.features import Features
+from core.store.table import Ids
 from core.vision.records import Floats
 
 MODEL_FILE = resources.FOLDER / "general_model.npz"
@@ -25,6 +26,7 @@ class General(Record):
     scale: Floats  # with `centre`, puts the features in the space where all learners work
     weights: Floats  # in that space, what adds to the chance of being kept
     differences: Floats  # a column for each direction along which people's tastes vary
+    fitted_on: Ids  # so that a test on the same photos can say so
 
     def points(self, features: Features) -> Floats:
         """Large, so take a block of photos at a time."""

@@ -9,6 +9,7 @@ import numpy as np
 from core.curation.arrays import Groups, best_in_group
 from core.curation.bursts import Bursts, find_bursts
 from core.curation.events import find_events
+from core.curation.panoramas import Thumbnail
 from core.store.table import PhotoTable
 
 
@@ -31,7 +32,9 @@ class Grouping:
         return type(self)(bursts, np.unique(event, return_inverse=True)[1])
 
 
-def group(table: PhotoTable, stacks: Mapping[int, int] | None = None) -> Grouping:
-    """`stacks` is `Marks.stacks`. The table needs no style."""
-    bursts = find_bursts(table)
+def group(
+    table: PhotoTable, stacks: Mapping[int, int] | None = None, thumbnail: Thumbnail | None = None
+) -> Grouping:
+    """`stacks` is `Marks.stacks`. The table needs no style. Panoramas need `thumbnail`."""
+    bursts = find_bursts(table, thumbnail)
     return Grouping(bursts, find_events(table, bursts.stack)).overruled(table, stacks or {})

@@ -31,8 +31,8 @@ def glare(features: Features) -> Floats:
 def judge(features: Features) -> Floats:
     """A column for each of `JUDGEMENTS`."""
     blurred = blur(features)
-    # A date tells the owner's own photos, whose people they know, from pictures of strangers.
-    people = features["people"] * (1 - blurred) * (0.1 + 0.2 * features["dated"])
+    # Raters of stock photos put landscapes above strangers. The owner's people go above both.
+    people = features["people"] * (1 - blurred) * (0.04 + 0.28 * features["personal"])
     return np.column_stack(
         [
             people,

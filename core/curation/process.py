@@ -28,13 +28,13 @@ _FAINT_LIKENESS = 0.15
 class Settings:
     """Standard deviations, except for `gamma` and `borrowed`."""
 
-    gamma: float = 0.5
+    gamma: float = 0.7
     noise: float = 0.36
     # How personal a taste may be. Each is weighed by how well it explains the labels.
-    likeness: tuple[float, ...] = (0.1, 0.2, 0.4, 0.8)
-    looks: float = 0.4
-    judgements: float = 0.5
-    differences: float = 1.0
+    likeness: tuple[float, ...] = (0.15, 0.25, 0.45, 0.8)
+    looks: float = 0.25
+    judgements: float = 0.4
+    differences: float = 0.09
     level: float = 0.03
     borrowed: float = 0.3  # the share of other people's tastes that a newcomer starts with
     others: float = 0.5

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.curation.arrays import Flags, Groups, cosines
 from core.curation.neighbours import bits_apart
+from core.curation.panoramas import Thumbnail, sweeps
 from core.store.table import Numbers, PhotoTable, Rows
 from core.vision.records import Quality
 
@@ -13,13 +14,14 @@ _FEWEST_FRAMES = 3
 _BRACKET_GAP = 3  # seconds, beyond the exposure itself
 _BRACKET_STEP = 0.25  # stops; cameras go down to a third
 _MANUAL_STEP = 0.6  # stops; automatic exposure drifts by less within a burst
-_PAN_GAP = 12
+_PAN_GAP = 20
 _PAN_BITS = 16  # the layout moves from frame to frame
-_PAN_OVERLAP = 0.82  # yet each shares its subject with the next
-_PAN_DRIFT = 0.02  # and the ends are less alike than any neighbours
+_PAN_COSINES = (0.6, 0.985)  # and each frame shares a part of its subject with the next
 
 
-def find_series(table: PhotoTable, order: Rows, times: Numbers) -> Groups:
+def find_series(
+    table: PhotoTable, order: Rows, times: Numbers, thumbnail: Thumbnail | None
+) -> Groups:
     """A number for each set, and -1 outside any. `order` holds the dated rows, by time."""
     series = np.full(len(table), -1, np.intp)
     cameras = np.unique([camera or "" for camera in table.camera], return_inverse=True)[1]
@@ -31,10 +33,9 @@ def find_series(table: PhotoTable, order: Rows, times: Numbers) -> Groups:
         table.exposure_time[second]
     )
     quick = same_camera & (gap <= _BRACKET_GAP + exposures)
-    sets = [
-        *_brackets(table, order, quick),
-        *_panoramas(table, order, same_camera & (gap <= _PAN_GAP)),
-    ]
+    sets = list(_brackets(table, order, quick))
+    if thumbnail:
+        sets += _panoramas(table, order, same_camera & (gap <= _PAN_GAP), times, thumbnail)
     for number, rows in enumerate(sets):
         series[rows] = number
     return series
@@ -65,20 +66,20 @@ def _brackets(table: PhotoTable, order: Rows, quick: Flags) -> Iterator[Rows]:
                 start = end
 
 
-def _panoramas(table: PhotoTable, order: Rows, steady: Flags) -> Iterator[Rows]:
+def _panoramas(
+    table: PhotoTable, order: Rows, steady: Flags, times: Numbers, thumbnail: Thumbnail
+) -> Iterator[Rows]:
+    """Thumbnails are slow to read, so whatever can be ruled out without them is."""
     first, second = order[:-1], order[1:]
     posed = np.array([faces[0].width if faces else 0 for faces in table.faces]) > 0.05
     panned = steady & ~posed[first] & ~posed[second]
     panned &= bits_apart(table, first, second) >= _PAN_BITS
-    # Stitching needs one exposure throughout.
-    for setting in (table.exposure_time, table.aperture, table.iso):
-        panned &= np.nan_to_num(setting[first]) == np.nan_to_num(setting[second])
-    cosine = np.zeros(len(first), np.float32)
-    cosine[panned] = cosines(table.embedding, first[panned], second[panned])
-    for rows in _runs(order, cosine >= _PAN_OVERLAP):
-        vectors = table.embedding[rows].astype(np.float32)
-        if vectors[0] @ vectors[-1] <= np.vecdot(vectors[:-1], vectors[1:]).mean() - _PAN_DRIFT:
-            yield rows
+    cosine = cosines(table.embedding, first[panned], second[panned])
+    panned[panned] = (cosine >= _PAN_COSINES[0]) & (cosine <= _PAN_COSINES[1])
+    for rows in _runs(order, panned):
+        # Several frames a second are a camera following something that moves.
+        if np.ptp(times[rows]) >= len(rows) - 1:
+            yield from (rows[sweep] for sweep in sweeps(table.ids[rows], thumbnail))
 
 
 def _runs(order: Rows, linked: Flags) -> Iterator[Rows]:

@@ -111,7 +111,7 @@ def study(table: PhotoTable, marks: Marks, counted: np.ndarray) -> tuple[Lessons
     grouping = group(table, marks.stacks)
     features = features_of(table, grouping)
     stack = grouping.bursts.stack
-    traits = frames.traits_of(table, features, shipped_general().looks(features))
+    traits = frames.traits_of(table, features, shipped_general())
     target, weight = labels_of(table, marks)
     target[~counted] = np.nan
     merit = frames.merit_of(traits, grouping.bursts.lesser_copy)
