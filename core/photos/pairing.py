@@ -21,6 +21,7 @@ _SHOT_ENDING = re.compile(r"((\.raw-\d\d)?(\.mp)?(\.cover|\.original)?|_hevc)$")
 _SHOT_ENDINGS = (".mp", ".cover", ".original", "_hevc")
 _APPLE_ORIGINAL_EDITS = re.compile(r"^img_o(?=\d)")
 _DARKTABLE_VERSION = re.compile(r"_\d\d(?=\.\w+$)")
+_ARCHIVE_VERSION = re.compile(r"(\.keepsake|\.v\d+)+$")
 _CAMERA_PICTURE = kinds.JPEG | kinds.HEIF
 _PLAIN_ENDINGS = (".jpg", ".JPG", ".jpeg", ".heic", ".HEIC", ".png", ".PNG")
 
@@ -129,6 +130,8 @@ class _Folder:
                 closeness, photo = owners[stem]
                 photo = exact.get(sidecar.file.path.rpartition(".")[0], photo)
                 found.append((closeness, sidecar, photo))
+            elif owner := owners.get(_ARCHIVE_VERSION.sub("", stem)):
+                found.append((-1, sidecar, owner[1]))  # written later than the original's own
             elif owner := owners.get(
                 _DARKTABLE_VERSION.sub("", _APPLE_ORIGINAL_EDITS.sub("img_", stem))
             ):

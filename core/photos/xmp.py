@@ -24,6 +24,7 @@ TIFF = "http://ns.adobe.com/tiff/1.0/"
 PHOTOSHOP = "http://ns.adobe.com/photoshop/1.0/"
 LIGHTROOM = "http://ns.adobe.com/lightroom/1.0/"
 DIGIKAM = "http://www.digikam.org/ns/1.0/"
+KEEPSAKE = "urn:keepsake:xmp:1"
 
 _COORDINATE = re.compile(r"[-+]?\d+(?:\.\d+)?(?:/\d+)?")
 
@@ -132,6 +133,9 @@ def _degrees(fields: _Properties, name: str) -> float | None:
 
 
 def _pick(fields: _Properties) -> bool | None:
+    # An archive flags its unreviewed suggestions for other programs. They are no one's choice.
+    if fields.one(KEEPSAKE, "Choice") == "suggested" and fields.one(XMP_DM, "pick") == "1":
+        return None
     for namespace, name, meanings in (
         (XMP_DM, "pick", {"1": True, "-1": False}),
         (XMP_DM, "good", {"true": True, "false": False}),
