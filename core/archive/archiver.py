@@ -3,6 +3,7 @@
 The parts are imported where they are used, since every scan and every list comes through here.
 """
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     from core.curation.curator import Curator
 
 _ARCHIVE = Options()
-_PREVIEW_BYTES = 400_000
-_SHARED_BYTES_PER_PIXEL = 0.25
 
 
 class Archiver:
@@ -55,36 +54,9 @@ class Archiver:
 
     def summarise(self, selection: Selection, named: Path, options: Options = _ARCHIVE) -> Summary:
         """Writes nothing. Raises `KeepsakeError` if the place will not do."""
-        keepers = selection.keepers
-        location = destination.locate(named, options)
-        new, extra = keepers, 0
-        if options.form is Form.ARCHIVE:
-            from core.archive.bag import current_ledger
+        from core.archive.summary import summarise
 
-            entries = current_ledger(location).finder()
-            new = [keeper for keeper in keepers if not entries(keeper.photo_id, keeper.copies)]
-            extra = sum(min(keeper.size, _PREVIEW_BYTES) for keeper in new)
-        if options.form is Form.SHARING:
-            copies = (keeper.copies[0] for keeper in keepers)
-            pixels = sum(
-                c.width * c.height * min(1, options.long_edge / max(c.width, c.height)) ** 2
-                for c in copies
-            )
-            size = needed = round(pixels * _SHARED_BYTES_PER_PIXEL)
-        else:
-            size = sum(keeper.size for keeper in keepers)
-            needed = sum(keeper.size for keeper in new) + extra
-        if options.form in (Form.FOLDER, Form.SHARING):
-            needed = max(0, needed - destination.bytes_in(location))
-        return Summary(
-            photos=len(keepers),
-            unreviewed=selection.unreviewed,
-            size=size,
-            already_there=len(keepers) - len(new),
-            needed=needed,
-            free=destination.free_space(location),
-            location=location,
-        )
+        return summarise(selection, destination.locate(named, options), options)[0]
 
     def export(
         self,
@@ -95,6 +67,7 @@ class Archiver:
     ) -> ExportReport:
         """Adds what is not there yet. The report says where it went, which may be in `named`."""
         from core.archive.staging import why_stopped
+        from core.archive.summary import summarise
 
         if not selection.keepers:
             raise KeepsakeError("There is nothing to export: no photo is marked as a keeper.")
@@ -104,6 +77,13 @@ class Archiver:
             )
         location = destination.locate(named, options)
         tally = Tally(location, selection.keepers)
+        summary, archived = summarise(selection, location, options)
+        if not summary.fits:
+            for keeper in archived:
+                tally.unchanged(keeper)
+            lacking = math.ceil((summary.needed - summary.free) / 1e6)
+            tally.stop(f"The disk is too full. Free about {lacking:,} MB, then try again.")
+            return tally.report
         try:
             _run(selection, options, tally, progress or Progress())
         except OSError as error:

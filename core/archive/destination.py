@@ -32,6 +32,9 @@ def locate(named: Path, options: Options) -> Path:
             location = _zip_file(named)
         elif named.exists() and not named.is_dir():
             raise KeepsakeError(f"{named} is a file. Choose a folder to export to.")
+        elif (named / EXPORT_MARKER).exists() and not _suits(named, options):
+            # Originals or positions must not end up inside a folder that is about to be shared.
+            raise KeepsakeError(f"{named} holds another kind of export. Choose another folder.")
         else:
             folders = _folders(named, _OWN_FOLDER[options.form])
             location = next(folder for folder in folders if _suits(folder, options))

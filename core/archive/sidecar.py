@@ -10,17 +10,15 @@ from core.archive.description import Choice, Description
 from core.photos import xmp
 from core.photos.kinds import is_raw
 
-KEEPSAKE = "urn:keepsake:xmp:1"
-
 for _prefix, _uri in (
     *(("xmp", xmp.XMP), ("xmpDM", xmp.XMP_DM), ("digiKam", xmp.DIGIKAM)),
-    *(("dc", xmp.DC), ("keepsake", KEEPSAKE)),
+    *(("dc", xmp.DC), ("keepsake", xmp.KEEPSAKE)),
 ):
     etree.register_namespace(_prefix, _uri)
 
 _RATING = f"{{{xmp.XMP}}}Rating"
 _SUBJECT = f"{{{xmp.DC}}}subject"
-_CHOICE = f"{{{KEEPSAKE}}}Choice"
+_CHOICE = f"{{{xmp.KEEPSAKE}}}Choice"
 _FLAGS = {
     f"{{{xmp.XMP_DM}}}pick": {True: "1", False: "-1"},
     f"{{{xmp.XMP_DM}}}good": {True: "True", False: "False"},
@@ -48,15 +46,21 @@ def merged(existing: bytes, description: Description) -> bytes:
     is_new = not existing.strip()
     packet = _Packet(_EMPTY if is_new else existing)
     _put_rating(packet, description, is_new)
-    # A flag that Keepsake did not write is another program's, and only a decision replaces it.
-    pick, had_own = description.choice.pick, packet.get(_CHOICE) is not None
-    if pick is not None or had_own:
-        for name, values in _FLAGS.items():
-            packet.put(name, None if pick is None else values[pick])
-        packet.put(_CHOICE, None if pick is None else description.choice.value)
+    _put_flags(packet, description.choice)
     if is_new or description.own_keywords:
         packet.add_keywords(description.keywords)
     return packet.to_bytes() if packet.changed or is_new else existing
+
+
+def _put_flags(packet: "_Packet", choice: Choice) -> None:
+    """Without a pick, only flags that are still as Keepsake wrote them are taken away."""
+    earlier = packet.get(_CHOICE)
+    for name, values in _FLAGS.items():
+        if choice.pick is not None:
+            packet.put(name, values[choice.pick])
+        elif earlier and packet.get(name) == values[earlier != Choice.REJECTED]:
+            packet.put(name, None)
+    packet.put(_CHOICE, None if choice.pick is None else choice.value)
 
 
 def _put_rating(packet: "_Packet", description: Description, is_new: bool) -> None:

@@ -26,7 +26,8 @@ viewer.querySelector(".close").addEventListener("click", () => viewer.close());
 viewer.querySelector(".previous").addEventListener("click", () => show(shown - 1));
 viewer.querySelector(".next").addEventListener("click", () => show(shown + 1));
 viewer.addEventListener("close", () => links[shown].focus());
-viewer.addEventListener("keydown", (event) => {
+addEventListener("keydown", (event) => {
+  if (!viewer.open) return;
   if (event.key === "ArrowLeft") show(shown - 1);
   if (event.key === "ArrowRight") show(shown + 1);
 });

@@ -1,0 +1,1 @@
+from tests.core.archive.fixtures import scanned_shelf, shelf  # noqa: F401
