@@ -1,0 +1,1 @@
+"""The Curate tab: one collection, its suggestions, and the review of them."""

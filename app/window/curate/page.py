@@ -1,0 +1,162 @@
+"""The Curate tab: the open collection's name, its controls and its photos."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from app.window.context import Context, ExportRequest
+from app.window.curate.amount_control import AmountControl
+from app.window.curate.conditions import Conditions
+from app.window.curate.orders import ALL, FILTERS, ORDERS
+from app.window.curate.session import Session
+from app.window.curate.welcome import Welcome
+from app.window.look.controls import action, button, choice, column, frame, restyle, row
+from app.window.look.line_label import LineLabel
+from app.window.photos.browser import PhotoBrowser
+from app.window.shell.collection_commands import CollectionCommands
+from core.store.revisions import Change
+from core.wording import counted
+
+if TYPE_CHECKING:
+    from core.curation.curator import Curator
+
+
+class CuratePage(QStackedWidget):
+    def __init__(self, context: Context, collections: CollectionCommands) -> None:
+        super().__init__()
+        self._context = context
+        self._to_reveal = [context.settings.photo]  # once the collection has been read
+        self.welcome = Welcome(collections.choose)
+        self.browser = browser = PhotoBrowser(context)
+        self.session = session = Session(context, browser.model)
+        self.conditions = Conditions(context, session, browser, collections)
+        self.title, self.summary = LineLabel(role="title"), LineLabel(role="muted")
+        self._update = action(self, "Update Suggestions", session.update_suggestions, "Ctrl+U")
+        self._done = action(self, "Done", self._finish_or_reopen, "Ctrl+Shift+D")
+        self._export = action(self, "Export Keepers…", self.export, "Ctrl+E")
+        action(self, "Next Filter", self._next_filter, "\\")
+        self.update_button = button("Update suggestions", self._update.trigger, "quiet", "sparkle")
+        self.update_button.setToolTip("Suggest again, from what you have chosen so far (Ctrl+U)")
+        self.done_button = button("Done", self._done.trigger)
+        self.export_button = button("Export…", self._export.trigger)
+        self.amount = AmountControl(context, session)
+        self.filter, self.order = choice("Show", FILTERS), choice("Order", ORDERS)
+        browser.controls.addLayout(row(self.amount, 6, self.filter, self.order))
+        self.header = row(
+            column(self.title, self.summary, spacing=1),
+            *(None, self.update_button, self.done_button, self.export_button),
+            margins=(20, 12, 16, 2),
+        )
+        header = frame("", self.header)
+        self._workspace = frame("", column(header, browser, spacing=0))
+        header.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.addWidget(self.welcome)
+        self.addWidget(self._workspace)
+
+        self.filter.activated.connect(lambda at: self._arrange(show=list(FILTERS)[at]))
+        self.order.activated.connect(lambda at: self._arrange(order=ORDERS[at]))
+        self.amount.finished_typing.connect(browser.setFocus)
+        session.changed.connect(self._refresh)
+        session.loaded.connect(self._reveal_waiting)
+        browser.model.marks_changed.connect(self._refresh)
+        browser.model.cursor_moved.connect(self._remember_photo)
+        context.immersion_changed.connect(header.setHidden)
+
+    def export(self) -> None:
+        if collection := self.session.collection:
+            self._context.export_requested.emit(ExportRequest(collections=(collection,)))
+
+    def reveal(self, change: Change) -> None:
+        """Show the photos of an undone or redone change, even if filtered away or elsewhere."""
+        context, opened = self._context, self.session.collection
+        if len(self.browser.model.photos.rows_of(change.photo_ids)):
+            if not self.browser.reveal(change.photo_ids):
+                self.session.arrange(ALL)
+                self.browser.reveal(change.photo_ids)
+        elif (wanted := change.collection_id) and not (opened and opened.id == wanted):
+            self._to_reveal = change.photo_ids
+            find = context.library.store.collections.get
+            context.tasks.run(self, lambda: find(wanted) or opened, context.open_collection)
+
+    def _reveal_waiting(self) -> None:
+        photo_ids, self._to_reveal = self._to_reveal, []
+        if photo_ids:
+            self.browser.reveal(photo_ids)
+
+    def _remember_photo(self) -> None:
+        self._context.settings.photo = self.browser.model.current_id or self._context.settings.photo
+
+    def _arrange(self, show: str | None = None, order: str | None = None) -> None:
+        self.session.arrange(show, order)
+        if order:
+            self.browser.model.go_to(0)
+        self.browser.views.grid.scroll_to_current()
+
+    def _next_filter(self) -> None:
+        names = list(FILTERS)
+        self._arrange(show=names[(names.index(self.session.show) + 1) % len(names)])
+
+    def _refresh(self) -> None:
+        session, photos = self.session, self.browser.model.photos
+        self._show_face(self._workspace if session.collection else self.welcome)
+        review, kept, finished = session.review, int(photos.keep.sum()), self._finished
+        summary = f"{kept:,} of {counted(len(photos), 'photo')} kept" if len(photos) else " "
+        if review and (unsure := int((review.keep & (review.verdicts == 0)).sum())):
+            summary += f" · {unsure:,} suggested, {kept - unsure:,} your own"
+        self.title.setText(session.collection.name if session.collection else "")
+        self.summary.setText(summary + (" · Reviewed" if finished else ""))
+        ready = photos.ranked > 0
+        self._update.setEnabled(ready and not finished)
+        self.update_button.setVisible(session.can_update and not finished)
+        self.update_button.setEnabled(not session.loading)
+        self._done.setText("Reopen Review" if finished else "Done")
+        self.done_button.setText("Reopen" if finished else "Done")
+        self.done_button.setToolTip(
+            "Turn what you did not choose yourself back into suggestions"
+            if finished
+            else "Accept the selection as it stands. Keepsake learns your taste from it."
+        )
+        for command, control, enabled, primary in (
+            (self._done, self.done_button, ready and not session.growing, not finished),
+            (self._export, self.export_button, kept > 0, finished),
+        ):
+            command.setEnabled(enabled)
+            control.setEnabled(enabled)
+            restyle(control, "role", "primary" if primary else "")
+        self.amount.setEnabled(ready and not finished)
+        self.amount.refresh()
+        for box, text in ((self.filter, session.show), (self.order, session.order)):
+            box.setEnabled(ready)
+            box.setCurrentText(text)
+
+    def _show_face(self, face: QWidget) -> None:
+        focus = self.browser if face is self._workspace else self.welcome
+        if self.focusProxy() is not focus:
+            self.setFocusProxy(focus)
+            self.setCurrentWidget(face)
+            if self.isVisible():
+                self.setFocus()
+
+    @property
+    def _finished(self) -> bool:
+        review = self.session.review
+        return bool(review and review.by_default.any() and review.verdicts.all())
+
+    def _finish_or_reopen(self) -> None:
+        reopening, shown = self._finished, self.session.review
+        assert shown
+
+        def write(curator: "Curator") -> Change:
+            review = self.session.review
+            review = review if review and review.collection == shown.collection else shown
+            return curator.reopen(review) if reopening else curator.confirm(review)
+
+        def tell(_: Change) -> None:
+            self._context.collections_changed.emit()
+            if not reopening:
+                self._context.toast(
+                    "Saved. The next suggestions will be closer to your taste.",
+                    ("Export Keepers…", self.export),
+                )
+
+        self._context.edits.submit(write, tell)

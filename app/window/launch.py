@@ -1,0 +1,114 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from app.window.look.controls import column
+from app.window.look.icons import application_icon
+from app.window.look.placeholder import Placeholder
+from app.window.look.theme import apply_theme
+from app.window.main_window import MainWindow
+from app.window.work.handover import Doorbell, hand_over
+from app.window.work.settings import Settings
+from app.window.work.unexpected import reporting_errors
+from core import locations
+from core.errors import KeepsakeError
+from core.library import Library
+from core.log import start_logging
+
+# The window's thread asks for the interpreter many times in a frame, and waits this long each
+# time that a busy thread has it. Python's own 5 ms would make scrolling stutter during a scan.
+_SWITCH_INTERVAL = 0.0005
+
+
+def launch(library_folder: Path | None, profile: str | None, folders: Sequence[Path]) -> int:
+    """Open the window, or hand `folders` to the one already open. Returns the exit status."""
+    application = start_application()
+    home = library_folder or locations.default_library()
+    if hand_over(home, folders, profile):
+        return 0
+    doorbell = Doorbell(home, application)
+    try:
+        library = Library(library_folder, profile)
+    except KeepsakeError as error:
+        doorbell.close()
+        return _explain(application, error)
+    with library:
+        start_logging(library.store.folder)
+        window = open_window(library, resume_profile=profile is None)
+        doorbell.rang.connect(window.receive)
+        doorbell.rang.connect(window.come_forward)
+        if sys.platform == "darwin":
+            application.installEventFilter(FileOpener(window))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+        with reporting_errors(window.context):
+            window.receive(list(folders))
+            QTimer.singleShot(0, window.context.scans.warm_up)
+            gc.freeze()  # or each full collection would walk all of Qt's bindings again
+            status = application.exec()
+        doorbell.close()
+        window.context.close()
+    return status
+
+
+def start_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Keepsake")
+    application.setDesktopFileName("keepsake")
+    application.setWindowIcon(application_icon())
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    return application
+
+
+def open_window(library: Library, *, resume_profile: bool = True) -> MainWindow:
+    """Show the library as it was left."""
+    settings = Settings.read(library.store.folder)
+    for profile in library.store.profiles.all():
+        if resume_profile and profile.id == settings.profile:
+            library.switch_profile(profile)
+    window = MainWindow(library, settings)
+    window.show()
+    return window
+
+
+class FileOpener(QObject):
+    """macOS sends what is dropped on the Dock's icon as one event for each file."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._paths: list[Path] = []
+        self._gathering = QTimer(self, singleShot=True, interval=150)
+        self._gathering.timeout.connect(self._deliver)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent) or not event.file():
+            return False
+        self._paths.append(Path(event.file()))
+        self._gathering.start()
+        return True
+
+    def _deliver(self) -> None:
+        paths, self._paths = self._paths, []
+        self._window.receive(paths)
+
+
+def _explain(application: QApplication, error: KeepsakeError) -> int:
+    """Someone who started from an icon has no terminal to read."""
+    print(error, file=sys.stderr)
+    apply_theme("system")
+    window, message = QWidget(), Placeholder()
+    message.present("warning", "The library cannot be opened", str(error), ("Quit", window.close))
+    window.setLayout(column(message))
+    window.resize(640, 420)
+    window.show()
+    application.exec()
+    return 1

@@ -1,0 +1,1 @@
+"""How the window looks: colours, icons and the small widgets that every page uses."""

@@ -1,0 +1,1 @@
+"""The photo browser that Curate and Search share. Start at `browser`."""

@@ -1,0 +1,1 @@
+"""What surrounds the tabs: sidebar, menus, status bar and dialogs."""
