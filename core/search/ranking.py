@@ -3,25 +3,27 @@
 import numpy as np
 
 from core.curation.arrays import Flags, ramp, rank_in_group
-from core.search.relevance import ordinary_photo
+from core.search.ordinary import likeness_to_a_concept, ordinary_photos
 from core.search.topics import Mixtures
 from core.search.users import UserProfile
 from core.vision.records import Floats
 
 PAPER_MU = 0.6
 PAPER_RHO = 0.4
-RHO = 0.15
+RHO = 0.1
 
-FULL_LIFT = 0.14  # in cosine, with the control at its most personal
+FULL_LIFT = 0.17  # in cosine, with the control at its most personal
 # The better the query describes some photo, the closer a topic must come to count as a match.
-_GATE_BELOW_BEST = 0.09
+_GATE_BELOW_BEST = 0.093
 _GATE_WIDTH = 0.02
 _BEST_PHOTOS = 3
 _LONE_BEST = 0.01
+# A query that names one concept is specific, even if the library holds only a poor photo of it.
+_NAMED = (0.55, 0.65)
+_GATE_WHEN_NAMED = 0.04
 # Above an ordinary photo's cosine: where a query starts to mean something, and a photo to fit it.
-_MEANINGFUL = (0.03, 0.05)
-_PLAUSIBLE = (-0.015, 0.0)
-_DESCRIBES = 0.015
+_MEANINGFUL = (0.04, 0.055)
+_PLAUSIBLE = (-0.005, 0.01)
 
 
 def topic_interest(user: UserProfile, rho: float = RHO) -> Floats:
@@ -45,14 +47,15 @@ def gates(
 
     Most rests on the topic's mean photo, since one photo's score for "vehicle" is mostly noise.
     """
-    ordinary = float(ordinary_photo() @ text)
-    if has_words.any() and cosines[has_words].mean() < ordinary + _DESCRIBES:
-        # The words are a name or a place rather than a look: only their bearers match.
-        return np.ones(len(centroids), np.float32), has_words.astype(np.float32)
+    ordinary = ordinary_photos().usual_cosine(text)
     leaders = np.partition(cosines, -min(_BEST_PHOTOS, len(cosines)))[-_BEST_PHOTOS:]
     best = max(leaders.mean(), leaders.max() - _LONE_BEST)
-    gate = ordinary + max(0, best - _GATE_BELOW_BEST)
     meaningful = ramp(np.array(best - ordinary), *_MEANINGFUL)
+    if has_words.any() and meaningful < 0.5:
+        # The words are a name or a place rather than a look: only their bearers match.
+        return np.ones(len(centroids), np.float32), has_words.astype(np.float32)
+    named = _GATE_WHEN_NAMED * float(ramp(np.array(likeness_to_a_concept(text)), *_NAMED))
+    gate = ordinary + max(named, best - _GATE_BELOW_BEST)
     return (
         meaningful * ramp(centroids @ text, gate, gate + _GATE_WIDTH),
         ramp(cosines - ordinary, *_PLAUSIBLE),

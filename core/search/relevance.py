@@ -2,33 +2,29 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-import resources
 from core.curation.arrays import Flags, blocks
+from core.search.ordinary import likeness_to_a_concept, ordinary_photos
 from core.search.words import WordMatches
 from core.store.table import Vectors
-from core.vision.concepts import concepts
 from core.vision.records import Floats
-from core.vision.runtime import unit_length
-
-ORDINARY_PHOTO_FILE = resources.FOLDER / "ordinary_photo.npy"
 
 # The cosine that a match needs. More photos hold more chance likenesses, so it rises with them.
 _LIBRARY_SIZES = (math.log(20), math.log(500), math.log(50_000))
-_BARS = (0.070, 0.082, 0.090)
+_BARS = (0.072, 0.084, 0.090)
 # Nonsense and bare names score fairly well with any photo, and must do better than that.
-_ABOVE_ORDINARY = 0.045
+_ABOVE_LOW = 0.062
 # Beside a clear match, the benefit of the doubt that a small library gets is not needed.
 _CLEAR_LEAD = 0.04
 # Once a sentence has a very good match, photos that fit half of it are no longer worth showing.
 _BELOW_BEST = 0.07
 # "Vehicle" describes no photo well, though it fits many. Such a query names no one concept.
 _NAMES_A_CONCEPT = 0.55
+_BROAD_EVIDENCE = 0.072
 _BROAD_BELOW_BEST = 0.03
-_BROAD_ABOVE_ORDINARY = 0.035
+_BROAD_ABOVE_LOW = 0.052
 
 _EXAMPLE_BAR = 0.70
 # Cosines between pictures spread five times as widely as those between text and picture.
@@ -46,13 +42,6 @@ class Relevance:
     matches: Flags
 
 
-@cache
-def ordinary_photo() -> Floats:
-    """The mean embedding of many unrelated photos."""
-    vector: Floats = np.load(ORDINARY_PHOTO_FILE)
-    return vector
-
-
 def cosines_to(vector: Floats, embeddings: Vectors) -> Floats:
     """Exact, and four times as fast as NumPy's own conversion from half precision."""
     # With a half's bits moved to a single's places, it is the same number times 2 ** -112.
@@ -68,12 +57,12 @@ def cosines_to(vector: Floats, embeddings: Vectors) -> Floats:
 
 def to_text(text: Floats, cosines: Floats, scope: Flags) -> Relevance:
     """`cosines` are between the embedding `text` and every photo."""
-    best, ordinary = float(cosines.max(where=scope, initial=-1)), float(ordinary_photo() @ text)
+    best, low = float(cosines.max(where=scope, initial=-1)), ordinary_photos().low_cosine(text)
     size = math.log(max(1, int(scope.sum())))
-    bar = max(float(np.interp(size, _LIBRARY_SIZES, _BARS)), ordinary + _ABOVE_ORDINARY)
+    bar = max(float(np.interp(size, _LIBRARY_SIZES, _BARS)), low + _ABOVE_LOW)
+    if best >= max(bar, low + _BROAD_EVIDENCE) and likeness_to_a_concept(text) < _NAMES_A_CONCEPT:
+        bar = min(bar, max(best - _BROAD_BELOW_BEST, low + _BROAD_ABOVE_LOW))
     bar = max(bar, min(best - _CLEAR_LEAD, _BARS[-1]))
-    if best >= bar and not _names_a_concept(text):
-        bar = min(bar, max(best - _BROAD_BELOW_BEST, ordinary + _BROAD_ABOVE_ORDINARY))
     return Relevance(cosines, cosines >= max(bar, best - _BELOW_BEST))
 
 
@@ -97,20 +86,6 @@ def with_words(seen: Relevance, words: WordMatches, scope: Flags) -> Relevance:
         _SOME_WORDS_BONUS * words.partial,
     )
     scores = seen.scores + bonus
-    # Half the words can make a match of a near miss: "Sam" as a keyword, "beach" in the picture.
-    bar = seen.scores.min(where=seen.matches & scope, initial=np.inf)
-    return Relevance(
-        scores,
-        seen.matches | words.complete | (scores >= min(bar, _BARS[-1])) & (words.partial > 0),
-    )
-
-
-@cache
-def _centred_concepts() -> tuple[Floats, Floats]:
-    centre = concepts().vectors.mean(axis=0)
-    return centre, unit_length(concepts().vectors - centre)
-
-
-def _names_a_concept(text: Floats) -> bool:
-    centre, vectors = _centred_concepts()
-    return bool((vectors @ unit_length(text - centre)).max() >= _NAMES_A_CONCEPT)
+    # Some of the words make a match of a near miss: "Sam" as a keyword, "beach" in the picture.
+    near_miss = (words.partial > 0) & (scores >= max(_BARS[1], best - _CLEAR_LEAD))
+    return Relevance(scores, seen.matches | words.complete | near_miss)
