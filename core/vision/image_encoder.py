@@ -7,7 +7,7 @@ from PIL import Image
 
 from core.vision.models import IMAGE_TOWER, Models
 from core.vision.records import Floats
-from core.vision.runtime import open_session, unit_length
+from core.vision.runtime import open_tower, unit_length
 
 SIDE = 224
 # Of the 196 tokens, how many are merged away in each merging layer.
@@ -25,7 +25,7 @@ class ImageEncoder:
     """May be shared between threads."""
 
     def __init__(self, models: Models) -> None:
-        self._session = open_session(models.path(IMAGE_TOWER))
+        self._session = open_tower(models, IMAGE_TOWER)
 
     def encode(
         self, image: Image.Image, side: int = SIDE, merges: Sequence[int] = MERGES

@@ -14,15 +14,17 @@ from core.locations import model_cache
 from core.progress import Progress
 from core.vision import hub
 
-# Raise the last number whenever a change alters the converted files or any result of analysis.
-ENCODER_VERSION = "siglip2-b16-224-v2"
+_FAMILY = "siglip2-b16-224"
+# Raise the number whenever a change alters the converted files or any result of analysis.
+ENCODER_VERSION = f"{_FAMILY}-v2"
 
 IMAGE_TOWER = f"{ENCODER_VERSION}-image.onnx"
 TEXT_TOWER = f"{ENCODER_VERSION}-text.onnx"
 TOKEN_TABLE = f"{ENCODER_VERSION}-tokens.npy"
 TOKENIZER = f"{ENCODER_VERSION}-tokenizer.model"
 FACE_DETECTOR = hub.YUNET.name
-_CONVERTED = (IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE, TOKENIZER)
+_FROM_WEIGHTS = (IMAGE_TOWER, TEXT_TOWER, TOKEN_TABLE)
+_CONVERTED = (*_FROM_WEIGHTS, TOKENIZER)
 _CONVERTED_BYTES = 420_000_000
 
 FACES_OFF_MESSAGE = (
@@ -59,6 +61,20 @@ class Models:
             return path
         raise KeepsakeError("The model is not ready yet. Run “keepsake models” to fetch it.")
 
+    @contextmanager
+    def loading(self, name: str, *damage: type[Exception]) -> Iterator[Path]:
+        """Yield a file's path. If the block raises `damage`, the next `prepare` replaces it."""
+        path = self.path(name)
+        try:
+            yield path
+        except damage as error:
+            if path.parent != self.cache:
+                raise KeepsakeError(f"{path} is damaged. Replace or remove it.") from error
+            path.unlink(missing_ok=True)
+            raise KeepsakeError(
+                "A file of the model was damaged. Try again, and it will be fetched afresh."
+            ) from error
+
     def files(self) -> list[Path]:
         """What an installed app must ship, side by side, to need no download."""
         names = [*_CONVERTED, FACE_DETECTOR] if self.has_faces else _CONVERTED
@@ -75,25 +91,22 @@ class Models:
         with self._writing(progress):
             if self.ready:  # another process did it while this one waited
                 return
-            converted = [_find(name, [source]) for name in _CONVERTED] if source else [None]
-            if all(converted):
-                for path in filter(None, converted):
-                    progress.checkpoint()
-                    self._copy_in(path)
-            else:
-                self._convert(progress, source)
+            if not all(self._find(name) for name in _FROM_WEIGHTS):
+                self._add_towers(progress, source)
+            tokenizer = _find(TOKENIZER, [source] if source else [])
+            tokenizer = tokenizer or self.original(hub.TOKENIZER, progress, source)
+            with suppress(KeepsakeError):
+                self._add_faces(source)
+            self._remove_unneeded()
+            # Last, since it makes the models ready, and nothing above is tried again after that.
+            self._copy_in(tokenizer, TOKENIZER)
             shutil.rmtree(self._downloads, ignore_errors=True)
-        with suppress(KeepsakeError):
-            self.add_faces(source)
 
     def add_faces(self, source: Path | None = None) -> None:
         """Fetch the face detector, or take it from `source`. Raises `KeepsakeError` if neither."""
-        if self.has_faces:
-            return
-        progress = Progress()
-        with self._writing(progress):
-            self._copy_in(self.original(hub.YUNET, progress, source))
-            (self._downloads / FACE_DETECTOR).unlink(missing_ok=True)
+        if not self.has_faces:
+            with self._writing(Progress()):
+                self._add_faces(source)
 
     def original(self, file: hub.Published, progress: Progress, source: Path | None = None) -> Path:
         """A checked copy of a published file: from `source`, the folders, or else the hub."""
@@ -107,7 +120,8 @@ class Models:
                 "Choose the folder that you downloaded it to."
             )
         partial = self._downloads / file.name
-        self._need_space(file.size - (partial.stat().st_size if partial.exists() else 0))
+        missing = file.size - (partial.stat().st_size if partial.exists() else 0)
+        self._need_space(missing + (_CONVERTED_BYTES if file == hub.WEIGHTS else 0))
         return hub.download(file, self._downloads, progress)
 
     @property
@@ -115,21 +129,37 @@ class Models:
         return self.cache / ".downloads"
 
     def _find(self, name: str) -> Path | None:
-        cached = self.cache / name
-        return cached if cached.is_file() else _find(name, self.folders)
+        return _find(name, [self.cache, *self.folders])
 
-    def _convert(self, progress: Progress, source: Path | None) -> None:
+    def _add_towers(self, progress: Progress, source: Path | None) -> None:
+        converted = [_find(name, [source] if source else []) for name in _FROM_WEIGHTS]
+        if all(converted):
+            for done, path in enumerate(filter(None, converted)):
+                progress.report("Copying the model", done, len(converted))
+                progress.checkpoint()
+                self._copy_in(path, path.name)
+            return
         from core.vision.conversion import convert
 
-        tokenizer = self.original(hub.TOKENIZER, progress, source)
         weights = self.original(hub.WEIGHTS, progress, source)
         self._need_space(_CONVERTED_BYTES)
         convert(weights, self.cache, progress)
-        self._copy_in(tokenizer, TOKENIZER)
 
-    def _copy_in(self, path: Path, name: str | None = None) -> None:
-        with path.open("rb") as original, durable.replacing(self.cache / (name or path.name)) as to:
-            shutil.copyfileobj(original, to)
+    def _add_faces(self, source: Path | None) -> None:
+        if not self.has_faces:
+            self._copy_in(self.original(hub.YUNET, Progress(), source), FACE_DETECTOR)
+            (self._downloads / FACE_DETECTOR).unlink(missing_ok=True)
+
+    def _remove_unneeded(self) -> None:
+        """The big download, and what was converted for other versions of the encoder."""
+        others = [path for path in self.cache.glob(f"{_FAMILY}-*") if path.name not in _CONVERTED]
+        for path in (self._downloads / hub.WEIGHTS.name, *others):
+            with suppress(OSError):  # absent, or open in another process on Windows
+                path.unlink()
+
+    def _copy_in(self, path: Path, name: str) -> None:
+        with path.open("rb") as original, durable.replacing(self.cache / name) as copy:
+            shutil.copyfileobj(original, copy)
 
     def _need_space(self, size: int) -> None:
         self.cache.mkdir(parents=True, exist_ok=True)

@@ -1,21 +1,33 @@
 """Running ONNX graphs."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
 
+from core.vision.models import Models
 from core.vision.records import Floats
 
-onnxruntime.disable_telemetry_events()
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 
-def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+def open_session(model: Path | bytes) -> "InferenceSession":
     """A session that many threads may share. Each run stays on its caller's thread."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def open_tower(models: Models, name: str) -> "InferenceSession":
+    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument, InvalidProtobuf
+
+    with models.loading(name, InvalidArgument, InvalidProtobuf) as path:
+        return open_session(path)
 
 
 def unit_length(vectors: Floats) -> Floats:

@@ -10,7 +10,7 @@ from sentencepiece import SentencePieceProcessor
 
 from core.vision.models import TEXT_TOWER, TOKEN_TABLE, TOKENIZER, Models
 from core.vision.records import EMBEDDING_SIZE, Floats
-from core.vision.runtime import open_session, unit_length
+from core.vision.runtime import open_tower, unit_length
 
 # The model's own odds that a text describes a picture: sigmoid(scale × cosine + bias).
 LOGIT_SCALE = math.exp(4.724453449249268)
@@ -25,9 +25,11 @@ class TextEncoder:
     """May be shared between threads."""
 
     def __init__(self, models: Models) -> None:
-        self._tokenizer = SentencePieceProcessor(model_proto=models.path(TOKENIZER).read_bytes())
-        self._table = np.load(models.path(TOKEN_TABLE), mmap_mode="r")
-        self._session = open_session(models.path(TEXT_TOWER))
+        with models.loading(TOKENIZER, RuntimeError) as path:
+            self._tokenizer = SentencePieceProcessor.from_proto(path.read_bytes())
+        with models.loading(TOKEN_TABLE, ValueError, EOFError) as path:
+            self._table = np.load(path, mmap_mode="r")
+        self._session = open_tower(models, TEXT_TOWER)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text. Only the first 63 tokens of a text count."""
