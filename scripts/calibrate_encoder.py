@@ -11,13 +11,13 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from PIL import Image
 
 from benchmarks import fp32
 from core.vision import towers
 from core.vision.conversion import CALIBRATION
 from core.vision.image_encoder import pixel_values
+from core.vision.runtime import open_session
 from tests.pictures import REAL_NAMES, real
 
 
@@ -29,7 +29,7 @@ def main() -> None:
         for path in paths
         if path.suffix.lower() == ".jpg"
     ]
-    session = onnxruntime.InferenceSession(towers.image_tower(fp32.checkpoint(), expose=True))
+    session = open_session(towers.image_tower(fp32.checkpoint(), expose=True))
     places = [output.name for output in session.get_outputs() if output.name[0].isdigit()]
     ranges = defaultdict(list)
     for pixels in inputs:

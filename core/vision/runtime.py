@@ -1,5 +1,6 @@
 """Running ONNX graphs."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,15 @@ from core.vision.records import Floats
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
+# ONNX Runtime reports its use to Microsoft unless this is set before it is first imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 
 def open_session(model: Path | bytes) -> "InferenceSession":
     """A session that many threads may share. Each run stays on its caller's thread."""
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Windows has its own channel
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
