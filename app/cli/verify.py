@@ -36,6 +36,6 @@ def verify(
     lines += [f"  {state}: {path}" for state, path in report.findings()]
     show(result, lines, as_json=as_json)
     if report.repairable and not repair:
-        say("Add --repair to put them back from the library's originals.")
+        say("Add --repair to mend it from the library's originals.")
     if not report.ok:
         raise typer.Exit(1)

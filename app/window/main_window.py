@@ -12,6 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow
 
+from app.window.archive.commands import connect_archive
 from app.window.context import Context
 from app.window.curate.page import CuratePage
 from app.window.look.controls import column, frame, row
@@ -28,6 +29,8 @@ from app.window.work.settings import Settings
 from core.library import Library
 from core.store.collections import Collection
 from core.store.revisions import Change
+
+_FIRST_SIZE = QSize(1440, 900)
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +54,10 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 600)
         if not self.restoreGeometry(QByteArray.fromHex(settings.geometry.encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(_FIRST_SIZE))
+            if room.height() < _FIRST_SIZE.height() + 60:  # no room for the title bar as well
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
         self._add_tabs()
         self._connect()
@@ -111,6 +117,7 @@ class MainWindow(QMainWindow):
         self.collections.added.connect(lambda: self.tabs.open("Curate"))
         self.sidebar.collections.chosen.connect(self._show_collection)
         context.edits.replayed.connect(self._show_replayed)
+        self.menus.archive += connect_archive(self, context)
 
     def _open_last_collection(self) -> None:
         collections = self.context.library.store.collections.all()

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from platformdirs import user_pictures_path
+
 from core.archive import destination
 from core.archive.records import (
     LONG_EDGES,
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from core.curation.curator import Curator
 
 _ARCHIVE = Options()
+_PLACES = "export places"
 
 
 class Archiver:
@@ -81,7 +84,7 @@ class Archiver:
         if not summary.fits:
             for keeper in archived:
                 tally.unchanged(keeper)
-            lacking = math.ceil((summary.needed - summary.free) / 1e6)
+            lacking = math.ceil((summary.needed - (summary.free or 0)) / 1e6)
             tally.stop(f"The disk is too full. Free about {lacking:,} MB, then try again.")
             return tally.report
         try:
@@ -93,6 +96,18 @@ class Archiver:
             whole = [each for each in selection.collections if each.name not in failed]
             self._exports.record(self._profile, whole, location)
         return tally.report
+
+    def usual_places(self) -> dict[Form, Path]:
+        """For each form, the place last given to `remember_place`, or one among the pictures."""
+        last = self._store.profiles.preference(self._profile, _PLACES, {})
+        return {
+            form: Path(last.get(form) or user_pictures_path() / name)
+            for form, name in destination.OWN_FOLDER.items()
+        }
+
+    def remember_place(self, form: Form, named: Path) -> None:
+        last = self._store.profiles.preference(self._profile, _PLACES, {})
+        self._store.profiles.set_preference(self._profile, _PLACES, last | {form: str(named)})
 
     def archived(self) -> dict[int, list[Archived]]:
         """By collection id: where and when all its keepers were archived, the latest first."""

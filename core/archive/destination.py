@@ -13,7 +13,7 @@ from core.archive.records import Form, Options
 from core.errors import KeepsakeError
 from core.photos.walk import EXPORT_MARKER
 
-_OWN_FOLDER = {
+OWN_FOLDER = {
     Form.ARCHIVE: "Keepsake Archive",
     Form.FOLDER: "Keepsake Photos",
     Form.ZIP: "Keepsake Photos",
@@ -36,7 +36,7 @@ def locate(named: Path, options: Options) -> Path:
             # Originals or positions must not end up inside a folder that is about to be shared.
             raise KeepsakeError(f"{named} holds another kind of export. Choose another folder.")
         else:
-            folders = _folders(named, _OWN_FOLDER[options.form])
+            folders = _folders(named, OWN_FOLDER[options.form])
             location = next(folder for folder in folders if _suits(folder, options))
         for outer in location.parents:
             if is_archive(outer) or (_is_bag(outer) and location.is_relative_to(outer / "data")):
@@ -57,7 +57,7 @@ def find_archive(named: Path) -> Path:
     try:
         if not named.is_dir():
             raise KeepsakeError(f"There is no folder {named}. Is its drive connected?")
-        own = sorted(named.glob(f"{_OWN_FOLDER[Form.ARCHIVE]}*"))
+        own = sorted(named.glob(f"{OWN_FOLDER[Form.ARCHIVE]}*"))
         for folder in (named, *own, *named.parents):
             if is_archive(folder):
                 return Path(os.path.realpath(folder))
@@ -80,15 +80,13 @@ def marker_text(options: Options) -> bytes:
     return f"Keepsake export 1: copies of {options.long_edge} px {location} location\n".encode()
 
 
-def free_space(location: Path) -> int:
+def free_space(location: Path) -> int | None:
     for folder in (location, *location.parents):
         with suppress(OSError):
             usage = shutil.disk_usage(folder)
             # Some network shares report a size of nothing, and take files all the same.
-            if usage.total:
-                return usage.free
-            break
-    return 2**62
+            return usage.free if usage.total else None
+    return None
 
 
 def bytes_in(folder: Path) -> int:
@@ -106,7 +104,7 @@ def _folders(named: Path, own_name: str) -> Iterator[Path]:
 
 def _zip_file(named: Path) -> Path:
     if named.is_dir():
-        named /= _OWN_FOLDER[Form.ZIP]
+        named /= OWN_FOLDER[Form.ZIP]
     stem = named.stem if named.suffix.lower() == ".zip" else named.name
     names = (f"{stem}.zip" if n == 1 else f"{stem} ({n}).zip" for n in count(1))
     return next(path for path in map(named.with_name, names) if not os.path.lexists(path))

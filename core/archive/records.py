@@ -40,12 +40,12 @@ class Summary:
     size: int  # an estimate for sharing copies
     already_there: int  # photos; known ahead only for an archive
     needed: int  # with previews, and without what is already there
-    free: int
+    free: int | None  # None where the disk does not say
     location: Path
 
     @property
     def fits(self) -> bool:
-        return self.needed <= self.free
+        return self.free is None or self.needed <= self.free
 
 
 @dataclass(slots=True)
@@ -79,6 +79,8 @@ class VerifyReport:
 
     @property
     def verdict(self) -> str:
+        if self.unfinished and self.repairable:
+            return "An update or a repair of this archive was interrupted."
         if self.unfinished:
             return "The export was not finished. Export to the same place again to finish it."
         repaired = f"{counted(len(self.repaired), 'file')} repaired. " if self.repaired else ""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from core.archive.bag import Move, open_bag, read_journal
+from core.archive.bag import Move, open_bag
 from core.archive.destination import is_archive
 from core.archive.ledger import Role
 from core.archive.mending import stage_again
@@ -24,7 +24,7 @@ def repair(found: VerifyReport, photos: Photos, progress: Progress) -> VerifyRep
         raise KeepsakeError(
             f"Keepsake has no record of the files in {root}, so cannot repair them."
         )
-    if found.unfinished and not _is_interrupted_repair(root):
+    if found.unfinished and not found.repairable:
         raise KeepsakeError(
             f"The export to {root} was not finished. Export there again to finish it."
         )
@@ -53,9 +53,3 @@ def repair(found: VerifyReport, photos: Photos, progress: Progress) -> VerifyRep
     report = verify(root, progress)
     report.repaired = sorted(set(faults) - {*report.damaged, *report.missing})
     return report
-
-
-def _is_interrupted_repair(root: Path) -> bool:
-    """An export that has photos to add says so in the journal before it copies any."""
-    steps = [step for step, _ in read_journal(root)]
-    return bool(steps) and not any("gaps" in step for step in steps)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.archive import layout, manifests
-from core.archive.bag import current_ledger
+from core.archive.bag import current_ledger, read_journal
 from core.archive.destination import is_archive
 from core.archive.files import checksum, inside, is_plain_relative, open_ordinary
 from core.archive.ledger import read_ledger
@@ -52,10 +52,15 @@ def verify(root: Path, progress: Progress) -> VerifyReport:
                     str(root / each.path)
                 )
     report.damaged, report.missing = sorted(set(report.damaged)), sorted(set(report.missing))
-    report.repairable = bool(found) and not report.ok and not report.unfinished
+    report.repairable = bool(found) and not report.ok and not _has_photos_to_add(root)
     strangers = manifests.unlisted(root, [each.path for each in expected])
     report.unlisted = [str(root / path) for path in strangers]
     return report
+
+
+def _has_photos_to_add(root: Path) -> bool:
+    """An export says so in the journal before it copies any. An interrupted repair has none."""
+    return any("gaps" in step for step, _ in read_journal(root))
 
 
 def _from_manifests(root: Path, report: VerifyReport) -> list[_Expected]:

@@ -33,3 +33,17 @@ def test_drop_revise_restart_and_finish(app, album, qtbot):
     assert app.states().count(State.KEPT) == 2
     assert len(app.marks().decisions) == 10
     assert app.window.sidebar.collections.item(0).text() == "Album, 10 photos · Reviewed"
+
+    archive = album.with_name("Archive")
+    archive.mkdir()
+    app.push("Export…")
+    app.push("Choose…")
+    app.pick_folder(archive)
+    app.push("Export", app.dialog())
+    kept = [
+        name for name, state in zip(app.names(), app.states(), strict=True) if state is State.KEPT
+    ]
+    assert {path.name: path.read_bytes() for path in archive.glob("data/2024/Album/*.jpg")} == {
+        name: (album / name).read_bytes() for name in kept
+    }
+    assert app.window.sidebar.collections.item(0).text() == "Album, 10 photos · Archived"

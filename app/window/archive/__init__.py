@@ -1,0 +1,1 @@
+"""Exporting, verifying an archive, and writing picks to sidecars."""
