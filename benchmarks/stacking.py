@@ -15,6 +15,10 @@ import numpy as np
 from PIL import ExifTags, Image, ImageFilter
 
 from benchmarks.data import CACHE, SHARED_DATA, analysed, library_of
+from core.curation import frames
+from core.curation.arrays import rank_in_group, renumbered
+from core.curation.features import features_of
+from core.curation.general import shipped_general
 from core.curation.grouping import group
 from core.library import Library
 
@@ -104,8 +108,17 @@ def main() -> None:
     print(f"| The good frame leads its stack | {winners.pop('good')} of {len(good)} |")
     print(f"| Twins that led instead | {dict(winners) or 'none'} |")
     print(f"| All five frames in one stack | {sum(whole)} of {len(good)} |")
-    print(f"| Both | {(review.leads[good] & whole).sum()} of {len(good)} |")
     print(f"| Spoiled twins suggested | {(review.keep & (faults != 'good')).sum()} |")
+
+    # With two frames there is no majority to show which exposure was meant.
+    scenes = np.array([scene_of(path) for path in review.table.paths])
+    for fault in FAULTS:
+        rows = np.flatnonzero((faults == "good") | (faults == fault))
+        table, stack = review.table.take(rows), renumbered(scenes[rows])
+        features = features_of(table, group(table))
+        merit = frames.traits_of(table, features, stack, shipped_general()) @ frames.JUDGED_WEIGHTS
+        wins = (rank_in_group(stack, merit)[faults[rows] == "good"] == 0).sum()
+        print(f"| The good frame beats its {fault} twin alone | {wins} of {len(good)} |")
 
 
 if __name__ == "__main__":

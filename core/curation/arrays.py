@@ -85,6 +85,13 @@ def best_in_group(groups: Groups, *merits: NDArray[Any]) -> Rows:
     return by_group[groups]
 
 
+def median_in_group(groups: Groups, values: Floats) -> Floats:
+    """For each row, the median of its group."""
+    order = np.lexsort((values, groups))
+    start, size = np.searchsorted(groups[order], groups), sizes(groups)
+    return np.asarray(values[order[start + (size - 1) // 2]] + values[order[start + size // 2]]) / 2
+
+
 def cosines(embedding: Vectors, first: Rows, second: Rows) -> Floats:
     """Between each row in `first` and its counterpart in `second`."""
     result = np.empty(len(first), np.float32)

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from core.curation import neighbours, timeline
-from core.curation.arrays import Flags, Groups, renumbered, sizes
+from core.curation.arrays import Flags, Groups, ramp, renumbered, sizes
 from core.curation.neighbours import Pairs
 from core.curation.panoramas import Thumbnail
 from core.curation.series import find_series
 from core.store.table import Numbers, PhotoTable, Rows
 from core.vision.concepts import DOCUMENTS, concepts
-from core.vision.records import Floats
+from core.vision.records import Floats, Quality
 
 # The longer the pause between two frames, the more alike they must be.
 _PAUSES = (2, 10, 60, 300)  # seconds
@@ -22,8 +22,9 @@ _COSINES = (0.89, 0.92, 0.945, 0.97)
 _UNDATED_BITS = (8, 12, 20, 24)
 _UNDATED_COSINES = (0.8, 0.95, 0.965, 0.98)
 # A frame that is blurred or badly exposed means less to the encoder, but keeps its layout.
-_SAME_LAYOUT_BITS = 10
-_SAME_LAYOUT_COSINE = 0.7
+_SAME_LAYOUT_BITS = 12
+_SAME_LAYOUT_COSINE = 0.65
+_CLIPPING_BITS = 10  # of the hash, that burnt-out highlights may flip
 _SAME_LAYOUT_PAUSE = 30
 _SAME_DOCUMENT_COSINE = 0.98
 _COPY_BITS = 6
@@ -79,12 +80,14 @@ def find_bursts(table: PhotoTable, thumbnail: Thumbnail | None = None) -> Bursts
     pairs = neighbours.joined(
         neighbours.alike_along(table.embedding, order[dated], _DATED_REACH, _SAME_LAYOUT_COSINE),
         neighbours.alike_along(table.embedding, order[~dated], _UNDATED_REACH, _UNDATED_COSINES[0]),
-        neighbours.alike_by_hash(table, _SAME_LAYOUT_BITS),
+        neighbours.alike_by_hash(table, _UNDATED_BITS[0]),
     )
     first, second, cosine = pairs
     bits = neighbours.bits_apart(table, first, second)
     lesser = _lesser_of(table, pairs, bits)
-    margin = cosine - _least_cosine(np.abs(times[first] - times[second]), bits)
+    margin = cosine - _least_cosine(
+        np.abs(times[first] - times[second]), _layout_gap(table, first, second)
+    )
     linked = (margin >= 0) & (series[first] < 0) & (series[second] < 0)
     # To the encoder all receipts are much alike, so for documents the layout must agree too.
     loose = np.flatnonzero(linked & (bits > _COPY_BITS) & (cosine < _SAME_DOCUMENT_COSINE))
@@ -104,6 +107,13 @@ def find_bursts(table: PhotoTable, thumbnail: Thumbnail | None = None) -> Bursts
     while not np.array_equal(source, source[source]):
         source = source[source]
     return Bursts(renumbered(stack[source]), series, lesser_copy)
+
+
+def _layout_gap(table: PhotoTable, first: Rows, second: Rows) -> Floats:
+    """Bits of the hash that differ, less those that one frame's clipping would explain."""
+    clipped = table.quality[:, Quality._fields.index("clipped_highlights")]
+    excused = _CLIPPING_BITS * ramp(np.abs(clipped[first] - clipped[second]), 0.05, 0.4)
+    return np.asarray(neighbours.bits_apart(table, first, second) - excused)
 
 
 def _least_cosine(pause: Numbers, bits: np.ndarray) -> Floats:
@@ -177,9 +187,8 @@ def _stack(table: PhotoTable, times: Numbers, first: Rows, second: Rows) -> Grou
 
 
 def _founders_agree(table: PhotoTable, times: Numbers, one: int, other: int) -> bool:
-    bits = int(table.perceptual_hash[one] ^ table.perceptual_hash[other]).bit_count()
     cosine = table.embedding[one].astype(np.float32) @ table.embedding[other].astype(np.float32)
-    if bits <= _SAME_LAYOUT_BITS + 4:
-        return bool(cosine >= _SAME_LAYOUT_COSINE - _SLACK)
     undated = np.isnan(times[one] - times[other])
-    return bool(cosine >= (_UNDATED_COSINES[-1] if undated else _COSINES[1]) - _SLACK)
+    if cosine >= (_UNDATED_COSINES[-1] if undated else _COSINES[1]) - _SLACK:
+        return True
+    return bool(_layout_gap(table, np.array([one]), np.array([other]))[0] <= _SAME_LAYOUT_BITS + 4)

@@ -20,7 +20,6 @@ from core.store.profiles import Profile
 from core.store.selections import Selection
 from core.store.store import Store
 from core.store.table import Ids
-from core.vision.models import Models
 
 _FORMAT = 1
 
@@ -34,7 +33,7 @@ class _SavedRanking(Ranking):
 class Curator(Decisions):
     """May be shared between threads. Every method may wait on a disk."""
 
-    def __init__(self, store: Store, models: Models, profile: Profile) -> None:
+    def __init__(self, store: Store, profile: Profile) -> None:
         super().__init__(store, profile)
         self._trainer = Trainer(store, profile)
 
@@ -119,7 +118,7 @@ class Curator(Decisions):
         verdicts, _ = verdicts_of(table, marks)
         # A frame that was weeded out in another program gives way to the next.
         weeded = (verdicts < 0) & ((table.rating < 0) | (table.pick == 0))
-        traits = frames.traits_of(table, features, taste.general)
+        traits = frames.traits_of(table, features, grouping.bursts.stack, taste.general)
         merit = frames.merit_of(
             traits, grouping.bursts.lesser_copy + 2 * weeded, learned.frame_weights
         )

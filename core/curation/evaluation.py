@@ -194,8 +194,11 @@ class _Trial:
 
     def _merit(self, album: Album) -> Floats:
         if album not in self._merits:
-            traits = frames.traits_of(album.table, album.features, self._start.general)
-            self._merits[album] = frames.merit_of(traits, album.grouping.bursts.lesser_copy)
+            bursts = album.grouping.bursts
+            traits = frames.traits_of(
+                album.table, album.features, bursts.stack, self._start.general
+            )
+            self._merits[album] = frames.merit_of(traits, bursts.lesser_copy)
         return self._merits[album]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Flags
+from core.curation.arrays import Flags, Groups, median_in_group
 from core.curation.features import Features
 from core.curation.general import General
 from core.store.table import PhotoTable
@@ -11,11 +11,12 @@ from core.vision.records import Floats
 
 # Judgement, in log odds of being preferred. Those at zero are there for a profile to learn.
 TRAITS = {
-    "sharpness": 6.0,
+    "sharpness": 5.0,
     "face_sharpness": 2.0,
     "steadiness": 1.5,
-    "light": 3.0,
+    "light": 8.0,
     "highlights": 8.0,
+    "usual_exposure": 3.0,
     "cleanness": 2.0,
     "open_eyes": 3.0,
     "faces": 1.0,
@@ -33,21 +34,26 @@ _NEWTON_STEPS = 12
 _FAR_BEHIND = 500
 
 
-def traits_of(table: PhotoTable, features: Features, general: General) -> Floats:
+def traits_of(table: PhotoTable, features: Features, stack: Groups, general: General) -> Floats:
     """A column for each of `TRAITS`."""
-    pixels = np.nan_to_num(table.width * table.height, nan=1)
+    pixels = np.fmax(table.width * table.height, 1)
+    # A dim scene with bright lights is well exposed; one whose brightest tones are grey is not.
+    white_point = features["brightness"] + features["contrast"]
+    exposure = np.log(features["brightness"] + 0.01)
     columns = {
         "sharpness": np.log(features["subject_sharpness"] + 0.1),
         "face_sharpness": features["face_sharpness"],
         "steadiness": -features["shake"],
-        "light": np.log(np.clip(features["brightness"], 0.01, 0.4)),
-        "highlights": -np.sqrt(features["clipped_highlights"] + 0.01),
+        "light": np.log(np.clip(white_point, 0.02, 0.6)),
+        "highlights": -np.sqrt(features["clipped_highlights"] + 0.02),
+        # The exposure that most frames share is likely to be the one that was meant.
+        "usual_exposure": -np.abs(exposure - median_in_group(stack, exposure)),
         "cleanness": -features["noise"],
         "open_eyes": -features["eyes_closed"],
         "faces": features["face_count"],
         "looks": general.looks(features),
         "pixels": np.log(pixels),
-        "detail": np.log(np.nan_to_num(table.file_size, nan=1) / pixels),
+        "detail": np.log(np.fmax(table.file_size, 1) / pixels),
         "brightness": 3 * features["brightness"],
         "colour": 3 * features["colourfulness"],
         "closeness": 3 * features["face_size"],

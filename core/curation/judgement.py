@@ -16,7 +16,9 @@ JUDGEMENTS = ("people", "repeated", "blurred", "dark", "blown", "eyes_closed", "
 
 def blur(features: Features) -> Floats:
     """From 0 to 1. Only the sharpest part counts, so a soft background costs nothing."""
-    return ramp(features["subject_sharpness"], 0.45, 0.25)
+    sharpness = features["subject_sharpness"]
+    shaken = ramp(features["shake"], 0.4, 0.55) * ramp(sharpness, 0.62, 0.5)
+    return np.maximum(ramp(sharpness, 0.48, 0.32), shaken)
 
 
 def darkness(features: Features) -> Floats:
@@ -25,14 +27,14 @@ def darkness(features: Features) -> Floats:
 
 
 def glare(features: Features) -> Floats:
-    return ramp(features["clipped_highlights"], 0.3, 0.6)
+    return ramp(features["clipped_highlights"], 0.3, 0.6) * (1 - features["document"])
 
 
 def judge(features: Features) -> Floats:
     """A column for each of `JUDGEMENTS`."""
     blurred = blur(features)
     # Raters of stock photos put landscapes above strangers. The owner's people go above both.
-    people = features["people"] * (1 - blurred) * (0.04 + 0.28 * features["personal"])
+    people = features["people"] * (1 - blurred) * (0.02 + 0.3 * features["personal"])
     return np.column_stack(
         [
             people,

@@ -138,7 +138,7 @@ class Votes:
                 "The general labels hold nothing but the photos and people under test. "
                 "They need other people's labels of other photos."
             )
-        part = np.ix_(people, photos)
+        part = np.ix_(np.flatnonzero(people), photos)
         return type(self)(
             self.ids[photos], self.features.take(photos), self.selected[part], self.opinions[part]
         )

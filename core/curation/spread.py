@@ -8,20 +8,24 @@ from core.vision.records import Floats
 
 _SUBJECT_COST = 0.08
 _ALIKE, _SAME = 0.8, 0.92  # cosines
+_FREE = 2
 _PART = 600  # scenes compared with each other; more than this are taken in stretches of time
 _EVENT_COST = 0.09
 # Below 1, so that a short event gets more than its share, and a long one still gets more photos.
 _EVENT_GROWTH = 0.75
 
 
-def subject_spread(score: Floats, embedding: Vectors, event: Groups) -> Floats:
-    """A cost that grows with the number of better scenes that look much the same."""
+def subject_spread(score: Floats, embedding: Vectors, event: Groups, personal: Floats) -> Floats:
+    """A cost that grows with the number of better scenes that look much the same.
+
+    Outside a personal album, look-alikes are of different things, so the first few are free.
+    """
     cost = np.zeros(len(score), np.float32)
     for rows in np.array_split(np.argsort(event, kind="stable"), len(score) // _PART + 1):
         rows = rows[np.argsort(-score[rows], kind="stable")]
         vectors = embedding[rows].astype(np.float32)
         ahead = np.tril(ramp(vectors @ vectors.T, _ALIKE, _SAME), -1).sum(axis=1)
-        cost[rows] = -_SUBJECT_COST * np.log1p(ahead)
+        cost[rows] = -_SUBJECT_COST * np.log1p(np.maximum(ahead - _FREE * (1 - personal[rows]), 0))
     return cost
 
 

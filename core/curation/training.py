@@ -13,14 +13,15 @@ from core.curation import frames
 from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
+from core.curation.judgement import JUDGEMENTS
 from core.curation.lessons import Lessons, frame_preferences, labels_of, lessons_of
-from core.curation.process import Posterior, Taste, leaning, learn
+from core.curation.process import Posterior, Settings, Taste, leaning, learn
 from core.curation.taste_file import imported_lessons
 from core.curation.verdicts import verdicts_of
 from core.store.marks import Marks
 from core.store.profiles import Profile
 from core.store.store import Store
-from core.store.table import PhotoTable
+from core.store.table import Ids
 from core.store.tastes import Tastes
 from core.vision.models import ENCODER_VERSION
 from core.vision.records import Floats
@@ -49,6 +50,7 @@ class Trainer:
         self._file = store.cache / f"taste-{profile.id}.npz"
         self._lock = threading.Lock()
         self._learned: Learned | None = None
+        self._last_key: tuple[object, str] | None = None
 
     def newest(self) -> Learned:
         """Retrains only if a label has changed, in this process or another."""
@@ -65,13 +67,17 @@ class Trainer:
 
     def _key(self) -> str:
         store = self._store
-        latest, rated = store.revisions.latest(), sorted(store.photos.judged(), key=repr)
-        # A scan can bring back labelled photos, or the rest of their bursts.
-        scans = store.photos.generation() if latest[1] or rated else None
-        sources = latest, rated, scans, Tastes(store.database).all(), ENCODER_VERSION
-        digest = hashlib.sha256(repr(sources).encode())
-        digest.update(shipped_general().weights.tobytes())
-        return digest.hexdigest()
+        state = store.revisions.latest(), Tastes(store.database).all()
+        seen = state, store.photos.generation()
+        if self._last_key is None or self._last_key[0] != seen:
+            # A scan matters only if it changes a rating, or what is read for the labels.
+            _, _, read = _labelled(store, self._profile, with_files=True)
+            rated = sorted(store.photos.judged(), key=repr)
+            program = ENCODER_VERSION, Settings(), frames.TRAITS, JUDGEMENTS
+            digest = hashlib.sha256(repr((state, rated, read, program)).encode())
+            digest.update(shipped_general().weights.tobytes())
+            self._last_key = seen, digest.hexdigest()
+        return self._last_key[1]
 
     def _train(self, key: str) -> Learned:
         store, general = self._store, shipped_general()
@@ -99,21 +105,14 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
 
     `with_files` adds the stars and picks in the files, which belong to every profile.
     """
-    marks = store.revisions.marks(profile)
-    labelled = {*marks.decisions, *marks.stars}
-    if with_files:
-        labelled.update(photo_id for photo_id, _, _ in store.photos.judged())
-    table = store.photos.table_of(_with_neighbours(store, labelled))
-    return study(table, marks, np.isin(table.ids, list(labelled)))
-
-
-def study(table: PhotoTable, marks: Marks, counted: np.ndarray) -> tuple[Lessons, Floats]:
+    marks, labelled, read = _labelled(store, profile, with_files)
+    table = store.photos.table_of(read)
     grouping = group(table, marks.stacks)
     features = features_of(table, grouping)
     stack = grouping.bursts.stack
-    traits = frames.traits_of(table, features, shipped_general())
+    traits = frames.traits_of(table, features, stack, shipped_general())
     target, weight = labels_of(table, marks)
-    target[~counted] = np.nan
+    target[~np.isin(table.ids, labelled)] = np.nan
     merit = frames.merit_of(traits, grouping.bursts.lesser_copy)
     lessons = lessons_of(table.ids, features, stack, merit, target, weight)
     shots = ~grouping.bursts.lesser_copy
@@ -121,10 +120,14 @@ def study(table: PhotoTable, marks: Marks, counted: np.ndarray) -> tuple[Lessons
     return lessons, frame_preferences(traits[shots], stack[shots], verdicts, by_default)
 
 
-def _with_neighbours(store: Store, labelled: set[int]) -> list[int]:
-    if not labelled:
-        return []
-    everything = np.array(store.photos.ids(), np.int64)
-    places = np.flatnonzero(np.isin(everything, list(labelled)))
+def _labelled(store: Store, profile: Profile, with_files: bool) -> tuple[Marks, Ids, list[int]]:
+    """The marks, the ids that have a label, and those ids again among their neighbours'."""
+    marks = store.revisions.marks(profile)
+    rated = [photo_id for photo_id, _, _ in store.photos.judged()] if with_files else []
+    labelled = np.unique(np.array([*marks.decisions, *marks.stars, *rated], np.int64))
+    everything = np.array(store.photos.ids() if len(labelled) else [], np.int64)
+    places = np.flatnonzero(np.isin(everything, labelled))
     near = (places[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)).clip(0, len(everything) - 1)
-    return [*everything[np.unique(near)].tolist(), *sorted(labelled)]
+    # A photo whose file has gone still teaches.
+    gone = np.setdiff1d(labelled, everything[places], assume_unique=True)
+    return marks, labelled, [*everything[np.unique(near)].tolist(), *gone.tolist()]
