@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -66,7 +67,7 @@ class Library:
     def curator(self) -> "Curator":
         from core.curation.curator import Curator
 
-        return Curator(self.store, self.models, self.profile)
+        return Curator(self.store, self.profile)
 
     @cached_property
     def searcher(self) -> "Searcher":
@@ -91,7 +92,10 @@ class Library:
         on_photos: Callable[[list[int]], None] | None = None,
     ) -> ScanReport:
         """Bring a collection up to date. `on_photos` gets the ids of each batch once stored."""
-        return self.scanner.scan(collection, progress or Progress(), on_photos)
+        report = self.scanner.scan(collection, progress or Progress(), on_photos)
+        if not report.offline and self.archiver.restore_decisions(collection):
+            return replace(report, changed=True)
+        return report
 
     def photo_at(self, path: Path) -> int:
         """The id of the photo that a file is, or belongs to, as the file is now."""

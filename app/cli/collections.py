@@ -20,10 +20,12 @@ def collections(context: typer.Context, as_json: JsonFlag = False) -> None:
         return
     with open_library(context) as library:
         reviewed = library.store.revisions.reviewed_collections(library.profile)
+        archived = library.archiver.archived()
         rows, lines = [], []
         for each in library.store.collections.all():
             photos = library.store.photos.count(each.roots)
             state = "reviewed" if each.id in reviewed else "new"
+            state = "archived" if each.id in archived else state
             state = "offline" if library.is_offline(each) else state
             rows.append({"name": each.name, "paths": each.roots, "photos": photos, "state": state})
             lines.append(f"{state:9}{counted(photos, 'photo'):>15}  {each.name}  ({each.roots[0]})")

@@ -38,7 +38,7 @@ def _facts(library: "Library", roots: Sequence[str] | None) -> Iterator[dict[str
     files = library.store.photos.files(roots)
     table = library.store.photos.table(roots, style=False)
     marks = library.store.revisions.marks(library.profile, table.row_of)
-    grouping = group(table, marks.stacks)
+    grouping = group(table, marks.stacks, library.store.thumbnails.get)
     bursts, events = grouping.burst.tolist(), grouping.event.tolist()
     # Identical files are one row of the table, and a burst of their own if they are in no other.
     next_burst = max(bursts, default=-1) + 1
