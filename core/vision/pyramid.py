@@ -24,7 +24,10 @@ class Pyramid:
         width, height = (min(max(round(side * scale), _SHORTEST), longest) for side in image.size)
         # Always about the same area, so that measures do not depend on the camera.
         self.working = resized(self.full, width, height)
-        self.grey: Pixels = np.asarray(cv2.cvtColor(self.working, cv2.COLOR_RGB2GRAY))
+        grey = cv2.cvtColor(self.full if scale < 1 else self.working, cv2.COLOR_RGB2GRAY)
+        # Sharpness is read from this one, so it is worth a filter that treats all ratios alike.
+        fitted = Image.fromarray(grey).resize((width, height), Image.Resampling.HAMMING)
+        self.grey: Pixels = np.asarray(fitted)
         above = Image.fromarray(self.working) if scale < 1 else image
         self.square = above.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
         self.tiny: Pixels = np.asarray(self.square.reduce(SIDE // _TINY))
