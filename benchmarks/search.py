@@ -23,7 +23,7 @@ TRANSLATIONS = {
     "葉,飛行機,虹,岩,看板,雪,トラ,塔,電車,木,クジラ,窓,シマウマ",
 }
 # In no category, and not used for tuning.
-ABSENT = (
+ABSENT = (  # noqa: SIM905
     "hamburger,piano,camel,graduation,basketball,whiteboard,spaghetti,ambulance,chess,kangaroo,"
     "Klavier,Zahnarzt,Tennisplatz,fromage,parapluie,violon,ラーメン,相撲,passport,washing machine"
 ).split(",")

@@ -59,6 +59,11 @@ class Results:
     def photo_ids(self) -> list[int]:
         return [int(photo_id) for photo_id in self.library.ids[self.rows].tolist()]
 
+    def with_frames(self, count: int) -> list[int]:
+        """The ids of the first results, each followed by the other frames of its burst."""
+        fronts = self.library.ids[self.rows[:count]].tolist()
+        return [each for front in fronts for each in (front, *self.behind.get(front, ()))]
+
 
 class Stance(StrEnum):
     NORMAL = "normal"

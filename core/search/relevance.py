@@ -26,10 +26,10 @@ _BROAD_EVIDENCE = 0.072
 _BROAD_BELOW_BEST = 0.03
 _BROAD_ABOVE_LOW = 0.052
 
-_EXAMPLE_BAR = 0.70
+_EXAMPLE_BAR = 0.73
 # Cosines between pictures spread five times as widely as those between text and picture.
 _EXAMPLE_WEIGHT = 0.2
-_BAR_WITH_EXAMPLE = 0.055
+_BAR_WITH_EXAMPLE = 0.05
 
 _TOWARDS_BEST = 0.7
 _ALL_WORDS_BONUS = 0.035

@@ -21,7 +21,7 @@ Sampler = Callable[[NDArray[np.intp], int, int, int], Floats]
 
 # The fit sees a sample, so it takes no longer for 100,000 photos than for this many.
 _SAMPLE = 4000
-_MOST_TOPICS = 96
+_TOPIC_COUNTS = (24, 96)  # those that stay empty are dropped
 _TOPICS_A_PHOTO = 3
 _FOLDING_ROUNDS = 6
 _REFIT_AT_CHANGE = 0.5
@@ -70,7 +70,7 @@ class TopicModel(Vocabulary):
         rows = np.argsort(table.ids)[:_SAMPLE]
         embeddings, tags = table.embedding[rows].astype(np.float32), tags_of(table, rows, keywords)
         vocabulary = Vocabulary.learn(embeddings, tags, seed)
-        topics = topics or min(_MOST_TOPICS, len(rows), round(2.4 * math.sqrt(len(rows))))
+        topics = topics or int(np.clip(round(2.4 * math.sqrt(len(rows))), *_TOPIC_COUNTS))
         documents = vocabulary.documents(embeddings, tags)
         counts = sampler(documents, vocabulary.size, topics, seed)
 

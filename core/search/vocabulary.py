@@ -18,6 +18,7 @@ from core.vision.records import Floats
 Tags = Sequence[Sequence[str]]  # for each photo
 
 _MOST_VISUAL_WORDS = 256
+_FEW_VISUAL_WORDS = 23  # up to which each photo has its own, so that unlike ones share none
 _CLUSTERING_ROUNDS = 8
 # A word is repeated by its rank, so that the nearest counts most.
 _VISUAL_RANKS = (0, 0, 0, 1, 1, 2, 3, 4, 5)
@@ -51,7 +52,9 @@ class Vocabulary(Record):
     def learn(cls, embeddings: Floats, tags: Tags, seed: int) -> Self:
         centre = embeddings.mean(axis=0)
         directions = directions_of(embeddings - centre)
-        count = min(_MOST_VISUAL_WORDS, max(1, len(embeddings) // 2))
+        count = min(
+            _MOST_VISUAL_WORDS, len(embeddings), max(_FEW_VISUAL_WORDS, len(embeddings) // 2)
+        )
         return cls(centre, _cluster(directions, count, seed), _useful_tags(directions, tags))
 
     @property

@@ -1,0 +1,73 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests import pictures
+
+
+@pytest.fixture
+def found(cli, album):
+    cli("scan", album)
+    return lambda *arguments: [
+        Path(each["path"]).stem for each in cli("search", *arguments, "--json").json
+    ]
+
+
+def test_search_by_words_example_and_filters(cli, album, found):
+    assert found("a", "launch", "pad") == ["rocket"]
+    assert found("--like", album / "cat.jpg")[0] == "cat"
+    assert found("Tasse", "--since", "2024-06", "--until", "2024") == ["coffee"]
+    assert found("Tasse", "--until", "2024-05-31") == []
+    scores = [each["score"] for each in cli("search", "giraffe", "--limit", 4, "--json").json]
+    assert len(scores) == 4
+    assert scores == sorted(scores, reverse=True)
+    nothing = cli("search", "giraffe", "--json")
+    assert (nothing.code, nothing.json) == (0, [])
+    assert "No photos match" in nothing.err
+    assert cli("search", "--like", album / "gone.jpg").code == 1
+    assert cli("search", "cat", "--in", album / "gone").code == 1
+
+
+def test_in_a_folder_gives_the_copy_in_that_folder_and_scans_it_if_it_is_new(cli, album, tmp_path):
+    other = tmp_path / "A longer name"
+    pictures.save(pictures.real("coins"), other / "money.jpg")
+    shutil.copy(album / "cat.jpg", other)
+    cli("scan", album)
+    found = cli("search", "cat", "--in", other, "--limit", 9, "--json").json
+    assert [each["path"] for each in found] == [str(other / "cat.jpg"), str(other / "money.jpg")]
+
+
+def test_interests_follow_a_confirm_and_can_be_steered(cli, album, found):
+    assert "Newest" in cli("search").err
+    cli("confirm", album, "--only", album / "cat.jpg")
+    assert found()[0] == "cat"
+    assert found("--plain")[0] == "flower"
+    name = cli("interests", "--json").json[0]["name"]
+    assert "cat" in found("--interest", name)
+    assert cli("interests", "mute", name.upper()).code == 0
+    assert cli("interests", "--json").json[-1]["stance"] == "muted"
+    assert "Newest" in cli("search").err
+    cli("interests", "clear-history")
+    assert "For you" in cli("search").err
+    assert cli("interests", "boost", "Philately").code == 1
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "--limit 0",
+        "--stars 6",
+        "--since 1/2/2024",
+        "--until 2024-02-30",
+        "--since 2025 --until 2024",
+    ],
+)
+def test_wrong_usage(cli, wrong):
+    assert cli("search", "cat", *wrong.split()).code == 2
+
+
+def test_an_empty_library(cli):
+    ran = cli("search", "cat", "--json")
+    assert (ran.code, ran.json) == (0, [])
+    assert "no photos yet" in ran.err
