@@ -42,6 +42,7 @@ class Context(QObject):
     profile_changed = Signal()  # followed by `marks_replaced`
     taste_changed = Signal()
     settings_changed = Signal()
+    close_look_changed = Signal(bool)  # photos are shown large, and want the sidebar's room
     immersion_changed = Signal(bool)  # the photos alone fill the screen
 
     # What one part asks of another.

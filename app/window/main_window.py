@@ -1,6 +1,7 @@
 """The window: a sidebar, the tabs and a status bar, joined by one `Context`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import (
@@ -16,6 +17,7 @@ from app.window.archive.commands import connect_archive
 from app.window.context import Context
 from app.window.curate.page import CuratePage
 from app.window.look.controls import column, frame, row
+from app.window.look.focus import order_as_laid_out
 from app.window.look.theme import apply_theme
 from app.window.photos.browser import PhotoBrowser
 from app.window.shell.collection_commands import CollectionCommands
@@ -29,6 +31,10 @@ from app.window.work.settings import Settings
 from core.library import Library
 from core.store.collections import Collection
 from core.store.revisions import Change
+
+if TYPE_CHECKING:
+    from app.window.search.page import SearchPage
+    from app.window.taste.page import TastePage
 
 _FIRST_SIZE = QSize(1440, 900)
 
@@ -94,6 +100,10 @@ class MainWindow(QMainWindow):
         self.curate.welcome.light_up(False)
         self.receive(local_paths(event.mimeData()))
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_as_laid_out(self)
+        return super().focusNextPrevChild(forwards)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if typing := self.focusWidget():
             typing.clearFocus()  # which saves a keyword that was still being typed
@@ -104,6 +114,8 @@ class MainWindow(QMainWindow):
 
     def _add_tabs(self) -> None:
         self.tabs.add("Curate", "squares-four", lambda _: self.curate, "Ctrl+1")
+        self.tabs.add("Search", "magnifying-glass", _search_page, "Ctrl+F", "Ctrl+2")
+        self.tabs.add("My taste", "heart", _taste_page, "Ctrl+3")
         for command in self.tabs.commands.values():
             self.sidebar.add_tab(command)
 
@@ -111,12 +123,14 @@ class MainWindow(QMainWindow):
         context = self.context
         context.message_posted.connect(self.toasts.post)
         context.immersion_changed.connect(self._immerse)
+        context.close_look_changed.connect(self.sidebar.setHidden)
         context.collection_opened.connect(self._retitle)
         context.settings_changed.connect(self._apply_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.collections.added.connect(lambda: self.tabs.open("Curate"))
         self.sidebar.collections.chosen.connect(self._show_collection)
         context.edits.replayed.connect(self._show_replayed)
+        context.similar_requested.connect(self._find_similar)
         self.menus.archive += connect_archive(self, context)
 
     def _open_last_collection(self) -> None:
@@ -133,6 +147,9 @@ class MainWindow(QMainWindow):
         self.context.open_collection(collection)
         self.tabs.open("Curate")
 
+    def _find_similar(self, photo_id: int) -> None:
+        cast("SearchPage", self.tabs.open("Search")).find_like(photo_id)
+
     def _show_replayed(self, change: Change, verb: str) -> None:
         """Say what was undone or redone, and bring its photos into view."""
         self.context.toast(f"{verb}: {change.label}")
@@ -145,9 +162,9 @@ class MainWindow(QMainWindow):
             self.curate.reveal(change)
 
     def _immerse(self, immersed: bool) -> None:
-        if immersed == self.sidebar.isHidden():
+        if immersed == self.status.isHidden():
             return
-        for part in (self.sidebar, self.status, self.menuBar()):
+        for part in (self.status, self.menuBar()):
             part.setVisible(not immersed)
         state, full_screen = self.windowState(), Qt.WindowState.WindowFullScreen
         self.setWindowState(state | full_screen if immersed else state & ~full_screen)
@@ -158,3 +175,15 @@ class MainWindow(QMainWindow):
 
     def _apply_theme(self) -> None:
         apply_theme(self.context.settings.theme)
+
+
+def _search_page(context: Context) -> "SearchPage":
+    from app.window.search.page import SearchPage
+
+    return SearchPage(context)
+
+
+def _taste_page(context: Context) -> "TastePage":
+    from app.window.taste.page import TastePage
+
+    return TastePage(context)

@@ -11,6 +11,7 @@ from app.window.curate.session import Session
 from app.window.look.dialogs import choose_folder
 from app.window.look.placeholder import Offer
 from app.window.photos.browser import PhotoBrowser
+from app.window.photos.views import View
 from app.window.shell.collection_commands import CollectionCommands
 from app.window.shell.status_bar import describe_progress, show_progress
 from app.window.work.tasks import Job
@@ -46,6 +47,7 @@ class Conditions(QObject):
         self.banner = Banner()
         browser.banners.addWidget(self.banner)
         session.changed.connect(self._refresh)
+        browser.views.switched.connect(self._refresh)
         context.scans.changed.connect(self._refresh)
         context.tasks.job_started.connect(self._follow)
         context.scans.finished.connect(self._check_faces)
@@ -69,7 +71,9 @@ class Conditions(QObject):
             )
         elif scans.models_failure:
             self.banner.present("warning", scans.models_failure, *self._model_offers())
-        elif not self._context.settings.told_how_to_review:
+        elif (
+            not self._context.settings.told_how_to_review and self._browser.views.view is View.GRID
+        ):
             self.banner.present("hand-pointing", _HOW_TO_REVIEW, ("Got It", self._dismiss_help))
         else:
             self.banner.hide()

@@ -14,11 +14,13 @@ from app.window.look.controls import action, button, choice, column, frame, rest
 from app.window.look.line_label import LineLabel
 from app.window.photos.browser import PhotoBrowser
 from app.window.shell.collection_commands import CollectionCommands
+from app.window.work.latest import Latest
 from core.store.revisions import Change
 from core.wording import counted
 
 if TYPE_CHECKING:
     from core.curation.curator import Curator
+    from core.store.exports import Archived
 
 
 class CuratePage(QStackedWidget):
@@ -26,6 +28,8 @@ class CuratePage(QStackedWidget):
         super().__init__()
         self._context = context
         self._to_reveal = [context.settings.photo]  # once the collection has been read
+        self._archived = ""
+        self._reading_exports = Latest(self, context.tasks.run)
         self.welcome = Welcome(collections.choose)
         self.browser = browser = PhotoBrowser(context)
         self.session = session = Session(context, browser.model)
@@ -60,7 +64,13 @@ class CuratePage(QStackedWidget):
         session.loaded.connect(self._reveal_waiting)
         browser.model.marks_changed.connect(self._refresh)
         browser.model.cursor_moved.connect(self._remember_photo)
-        context.immersion_changed.connect(header.setHidden)
+        for signal in (
+            context.collection_opened,
+            context.collections_changed,
+            context.marks_replaced,
+        ):
+            signal.connect(self._read_exports)
+        context.close_look_changed.connect(header.setHidden)
 
     def export(self) -> None:
         if collection := self.session.collection:
@@ -78,13 +88,24 @@ class CuratePage(QStackedWidget):
             find = context.library.store.collections.get
             context.tasks.run(self, lambda: find(wanted) or opened, context.open_collection)
 
+    def _read_exports(self) -> None:
+        def show(archived: "dict[int, list[Archived]]") -> None:
+            collection, self._archived = self.session.collection, ""
+            if collection and (exports := archived.get(collection.id)):
+                location, when = exports[0].location, exports[0].finished
+                self._archived = f" · Archived on {when.day} {when:%B %Y} in {location}"
+            self._refresh()
+
+        self._reading_exports.request(lambda: self._context.library.archiver.archived(), show)
+
     def _reveal_waiting(self) -> None:
         photo_ids, self._to_reveal = self._to_reveal, []
         if photo_ids:
             self.browser.reveal(photo_ids)
 
     def _remember_photo(self) -> None:
-        self._context.settings.photo = self.browser.model.current_id or self._context.settings.photo
+        if self.browser.model.pointed:
+            self._context.settings.photo = self.browser.model.current_id or 0
 
     def _arrange(self, show: str | None = None, order: str | None = None) -> None:
         self.session.arrange(show, order)
@@ -103,8 +124,10 @@ class CuratePage(QStackedWidget):
         summary = f"{kept:,} of {counted(len(photos), 'photo')} kept" if len(photos) else " "
         if review and (unsure := int((review.keep & (review.verdicts == 0)).sum())):
             summary += f" · {unsure:,} suggested, {kept - unsure:,} your own"
+            if unsure == kept:
+                summary = f"{kept:,} of {counted(len(photos), 'photo')} suggested"
         self.title.setText(session.collection.name if session.collection else "")
-        self.summary.setText(summary + (" · Reviewed" if finished else ""))
+        self.summary.setText(summary + (self._archived or (" · Reviewed" if finished else "")))
         ready = photos.ranked > 0
         self._update.setEnabled(ready and not finished)
         self.update_button.setVisible(session.can_update and not finished)

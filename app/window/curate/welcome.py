@@ -17,7 +17,7 @@ class Welcome(QWidget):
         self._target.present(
             "image",
             "Drop a folder of photos here",
-            "Keepsake suggests the ones worth keeping, and never changes, moves or uploads them.",
+            "Keepsake suggests the ones worth keeping,\nand never changes, moves or uploads them.",
             ("Choose Folder…", choose_folder),
         )
         self.setLayout(column(self._target, margins=40))

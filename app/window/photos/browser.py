@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from app.window.context import Context
-from app.window.look.controls import Entries, action, column, fill_menu, frame, row, tool_button
+from app.window.look.controls import Entries, action, column, fill_menu, row
 from app.window.photos.commands import PhotoCommands
-from app.window.photos.grid import LARGEST_THUMBNAIL, SMALLEST_THUMBNAIL
 from app.window.photos.inspector import Inspector
 from app.window.photos.model import PhotoModel
 from app.window.photos.photo_set import Arrangement, PhotoSet, Unranked
+from app.window.photos.view_bar import ViewBar
 from app.window.photos.views import View, Views
 from app.window.work.latest import Latest
 
@@ -29,10 +29,7 @@ class PhotoBrowser(QWidget):
         self._context = context
         self._reading = Latest(self, context.tasks.write)  # in line, so that it misses no edit
         self._looked_at: int | None = None
-        self.controls = row()  # the owner's, at the left of the bar
         self.model = model = PhotoModel(self)
-        self._tools = row(self.controls, None, spacing=2, margins=(20, 8, 12, 8))
-        self._bar = frame("bar", self._tools)
         self.views = views = Views(context, model)
         self.placeholder = views.placeholder
         self.inspector = Inspector(context, model, views.targets)
@@ -43,13 +40,12 @@ class PhotoBrowser(QWidget):
         self._advance = action(
             self, "Move On After Each Choice", self._toggle_advance, checked=False
         )
-        self.size_slider = self._make_size_slider()
-        self._fill_bar()
-        self._bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.bar = ViewBar(context, model, views, self._inspect)
+        self.controls = self.bar.controls
         self.banners = column(spacing=0)  # the owner's, between the bar and the photos
         stage = column(self.banners, spacing=0)
         stage.addWidget(views, stretch=1)
-        self.setLayout(column(self._bar, row(stage, self.inspector, spacing=0), spacing=0))
+        self.setLayout(column(self.bar, row(stage, self.inspector, spacing=0), spacing=0))
         self.setFocusProxy(views)
         self._connect()
         self._follow_settings()
@@ -59,12 +55,16 @@ class PhotoBrowser(QWidget):
         photo_ids: Sequence[int],
         notes: Mapping[int, str] | None = None,
         shown: Callable[[], object] | None = None,
+        stacks: Mapping[int, int] | None = None,
     ) -> None:
-        """Show these in this order, from the top. `notes` are a few words, by photo id."""
+        """Show these in this order, from the top. `notes` are a few words, by photo id.
+
+        Neighbours that share a number in `stacks` are one stack, with its best frame first.
+        """
 
         def show(unranked: Unranked) -> None:
-            photos = PhotoSet(unranked=unranked, notes=notes or {})
-            self.model.show(photos, Arrangement(np.arange(len(photos))))
+            photos = PhotoSet(unranked=unranked, notes=notes or {}, stacks=stacks or {})
+            self.model.show(photos, Arrangement(np.arange(len(photos)), stacked=True))
             self.model.go_to(0)
             self.views.show_view(View.GRID, take_focus=False)
             if shown:
@@ -108,24 +108,6 @@ class PhotoBrowser(QWidget):
             fill_menu(menu, [*others, None, *self.commands.photo_entries])
             menu.popup(event.globalPos())
 
-    def _make_size_slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setSingleStep(10)
-        slider.setRange(SMALLEST_THUMBNAIL, LARGEST_THUMBNAIL)
-        slider.setValue(self._context.settings.thumbnail_height)
-        slider.setProperty("role", "quiet")
-        slider.setAccessibleName("Size of the thumbnails")
-        slider.setToolTip("Size of the thumbnails (+ and -)")
-        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        slider.setFixedWidth(84)
-        slider.valueChanged.connect(lambda to: self._context.change_settings(thumbnail_height=to))
-        return slider
-
-    def _fill_bar(self) -> None:
-        switches = [tool_button(each) for each in self.views.switches.values()]
-        extras = [tool_button(self.views.slideshow), tool_button(self._inspect)]
-        self._tools.addLayout(row(12, self.size_slider, 12, *switches, 10, *extras, spacing=2))
-
     def _connect(self) -> None:
         context, views, marking = self._context, self.views, self.commands.marking
         for view in (views.grid, views.frames):
@@ -148,9 +130,7 @@ class PhotoBrowser(QWidget):
         settings, views = self._context.settings, self.views
         self._inspect.setChecked(settings.inspector)
         self._advance.setChecked(settings.auto_advance)
-        self.size_slider.setValue(settings.thumbnail_height)
-        self.size_slider.setEnabled(views.view is View.GRID)
-        self._bar.setVisible(not views.immersed)
+        self.bar.setVisible(not views.immersed)
         self.inspector.setVisible(settings.inspector and len(self.model) > 0 and not views.immersed)
 
     def _toggle_inspector(self) -> None:
@@ -175,7 +155,7 @@ class PhotoBrowser(QWidget):
 
         def show(unranked: Unranked) -> None:
             fresh = replace(photos, unranked=unranked)
-            self.model.show(fresh, Arrangement(np.arange(len(fresh))))
+            self.model.show(fresh, Arrangement(np.arange(len(fresh)), stacked=True))
 
         if photos.unranked and not photos.review and not self._reading.busy:
             self._reading.request(

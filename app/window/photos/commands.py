@@ -70,6 +70,7 @@ class PhotoCommands(QObject):
             views.frames.hold(row)
 
     def _mark(self, mark: Callable[[Rows], None], *, advance: bool = False) -> None:
+        self._model.pointed = True
         self._views.grid.scroll_to_current()
         mark(self._views.targets())
         if advance or self._context.settings.auto_advance:

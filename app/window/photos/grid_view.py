@@ -10,7 +10,6 @@ from app.window.context import Context
 from app.window.look.theme import colours, scaled_font
 from app.window.photos.layout import HEADING_HEIGHT, MARGIN, GridLayout
 from app.window.photos.model import NOWHERE, PhotoModel
-from app.window.photos.photo_set import Heading
 from app.window.photos.tile import Tile, paint_tile, prepare
 from app.window.work.image_cache import Wish
 from app.window.work.images import thumbnail_wish
@@ -18,8 +17,8 @@ from app.window.work.images import thumbnail_wish
 
 class _Banner(NamedTuple):
     rect: QRect
-    heading: Heading
-    kept: str
+    title: str
+    detail: str
 
 
 class GridView(QAbstractScrollArea):
@@ -68,7 +67,7 @@ class GridView(QAbstractScrollArea):
             return
         rect = self.places.rect(self.model.position)
         lowest = rect.bottom() + MARGIN - self.viewport().height()
-        highest = rect.top() - HEADING_HEIGHT - 4
+        highest = rect.top() - HEADING_HEIGHT - 6
         self.verticalScrollBar().setValue(min(max(self.top, lowest), highest))
 
     def refresh(self) -> None:
@@ -159,24 +158,21 @@ class GridView(QAbstractScrollArea):
         starts = self.model.section_starts
         end = starts[section + 1] if section + 1 < len(starts) else len(self.model)
         kept, total = self.model.kept_in(starts[section], end)
-        return _Banner(rect, self.model.heading(section), f"{kept:,} of {total:,} kept")
+        title, detail = self.model.heading(section)
+        return _Banner(
+            rect, title, " · ".join(filter(None, (f"{kept:,} of {total:,} kept", detail)))
+        )
 
     def _paint_banner(self, painter: QPainter, banner: _Banner) -> None:
-        left, right, baseline = banner.rect.left(), banner.rect.right(), banner.rect.bottom() - 16
-        painter.setFont(self.font())
-        painter.setPen(colours.muted)
-        right -= painter.fontMetrics().horizontalAdvance(banner.kept)
-        painter.drawText(right, baseline, banner.kept)
-        for text, font, colour in (
-            (banner.heading.title, scaled_font(self.font(), 1.1, bold=True), colours.text),
-            (banner.heading.detail, self.font(), colours.muted),
+        rect = banner.rect
+        for text, font, colour, rise in (
+            (banner.title, scaled_font(self.font(), 1.08, bold=True), colours.text, 31),
+            (banner.detail, scaled_font(self.font(), 0.92), colours.muted, 14),
         ):
             painter.setFont(font)
             painter.setPen(colour)
-            metrics = painter.fontMetrics()
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, max(0, right - left - 16))
-            painter.drawText(left, baseline, text)
-            left += metrics.horizontalAdvance(text) + 12
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+            painter.drawText(rect.left(), rect.bottom() - rise, text)
 
     def _load_ahead(self) -> None:
         """Once scrolling rests, fetch half a screen in each direction."""

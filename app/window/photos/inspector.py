@@ -66,6 +66,7 @@ class Inspector(QFrame):
         cancel.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._reasons, self._facts = column(), column()
         self._why = frame("", column(Label("Why", "caption"), self._reasons, margins=(0, 14, 0, 0)))
+        self._why.hide()
         self._content = frame(
             "",
             column(

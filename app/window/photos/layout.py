@@ -1,6 +1,7 @@
 """Where each photo lies in the grid: lines of equal width, in which no photo is cropped."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRect
@@ -9,33 +10,40 @@ from core.store.table import Numbers, Rows
 
 MARGIN = 20
 GAP = 16
-HEADING_HEIGHT = 44
+HEADING_HEIGHT = 54
+_NARROWEST_HEADING = 215
+_SECTION_GAP = 32
 # Beyond these, a panorama or a long screenshot is fitted inside its place.
 _NARROWEST, _WIDEST = 0.45, 3.5
 
 
 class GridLayout:
-    """Array arithmetic, bar one addition for each line, so that 100,000 photos cause no stall."""
+    """Array arithmetic, bar one step for each line, so that 100,000 photos cause no stall."""
 
     def __init__(self, aspects: Numbers, section_starts: Rows, width: int, height: int) -> None:
-        """`height` is what a line should be near; each is scaled to fill `width` exactly."""
-        self._aspects = aspects.clip(_NARROWEST, _WIDEST)
-        self._room = max(1, width - 2 * MARGIN)
+        """`height` is what a line should be near; a full one is scaled to fill `width` exactly."""
         count = len(aspects)
-        self._starts = _break_lines(self._aspects * height + GAP, section_starts, self._room + GAP)
-        ends = np.append(self._starts[1:], count)[: len(self._starts)]
-        summed = np.concatenate([[0], np.cumsum(self._aspects)])
-        room = np.maximum(1, self._room - GAP * (ends - self._starts - 1))
-        filling = room / (summed[ends] - summed[self._starts])
-        ragged = np.isin(ends, np.append(section_starts, count)) & (filling > height * 1.1)
+        self._aspects = aspects.clip(_NARROWEST, _WIDEST)
+        self._room = room = max(1, width - 2 * MARGIN)
+        self._section_starts = section_starts
+        edges = np.append(0, np.cumsum(self._aspects * height + GAP))
+        self._indents = _share_lines(np.diff(edges[np.append(section_starts, count)]) - GAP, room)
+        breaks = np.append(section_starts[self._indents == 0], count)
+        self._starts = _break_lines(edges, breaks, room)
+        self._ends = np.append(self._starts[1:], count)[: len(self._starts)]
+        # The sections that begin on a line are those from its number here to the next line's.
+        self._sections = np.searchsorted(section_starts, np.append(self._starts, count))
+        headings = np.diff(self._sections)
+
+        gaps = GAP * (self._ends - self._starts)
+        natural = edges[self._ends] - edges[self._starts] - gaps
+        filling = height * np.maximum(1, room + GAP - gaps) / natural
+        ragged = (headings > 1) | (np.isin(self._ends, breaks) & (filling > height * 1.1))
         self._scales = np.where(ragged, height, np.minimum(filling, height * 1.6))
         self._heights = np.maximum(1, self._scales.round().astype(np.int64))
-        headed = np.isin(self._starts, section_starts)
-        bottoms = np.cumsum(self._heights + GAP + headed * HEADING_HEIGHT)
-        bottoms -= GAP - 4 if len(section_starts) else GAP - MARGIN
-        self._ends = ends
+        bottoms = np.cumsum(self._heights + GAP + (headings > 0) * HEADING_HEIGHT)
+        bottoms += (6 if len(section_starts) else MARGIN) - GAP
         self._tops = bottoms - self._heights
-        self._heading_tops = self._tops[headed] - HEADING_HEIGHT
         self.height = int(bottoms[-1]) + MARGIN if count else 0
 
     def tiles(self, top: int, bottom: int) -> Iterator[tuple[int, QRect]]:
@@ -44,10 +52,11 @@ class GridLayout:
             yield from self._line(line)
 
     def headings(self, top: int, bottom: int) -> Iterator[tuple[int, QRect]]:
-        first, end = np.searchsorted(self._heading_tops, (top - HEADING_HEIGHT, bottom))
-        for section in range(first, end):
-            y = int(self._heading_tops[section])
-            yield section, QRect(MARGIN, y, self._room, HEADING_HEIGHT)
+        for line in range(*np.searchsorted(self._tops, (top, bottom + HEADING_HEIGHT))):
+            first, end = self._sections[line : line + 2].tolist()
+            y, lefts = int(self._tops[line]) - HEADING_HEIGHT, self._indents[first:end].tolist()
+            for section, (left, right) in enumerate(pairwise([*lefts, self._room + GAP]), first):
+                yield section, QRect(MARGIN + left, y, right - left - GAP, HEADING_HEIGHT)
 
     def rect(self, position: int) -> QRect:
         return dict(self._line(self._line_of(position)))[position]
@@ -71,21 +80,34 @@ class GridLayout:
     def _line(self, line: int) -> Iterator[tuple[int, QRect]]:
         first, top, height = (int(each[line]) for each in (self._starts, self._tops, self._heights))
         widths = self._aspects[first : self._ends[line]] * self._scales[line]
-        left = float(MARGIN)
+        here = slice(*self._sections[line : line + 2])
+        indents = dict(
+            zip(self._section_starts[here].tolist(), self._indents[here].tolist(), strict=True)
+        )
+        left = 0.0
         for position, width in enumerate(widths.tolist(), first):
-            yield position, QRect(round(left), top, round(left + width) - round(left), height)
+            left = indents.get(position, left)
+            x = round(left)
+            yield position, QRect(MARGIN + x, top, round(left + width) - x, height)
             left += width + GAP
 
 
-def _break_lines(widths: Numbers, section_starts: Rows, room: int) -> Rows:
-    """The first position of each line. A line ends where it comes nearest to filling `room`."""
-    count = len(widths)
-    here = np.arange(count)
-    lefts = np.cumsum(widths) - widths
-    ends = np.searchsorted(lefts + widths / 2, lefts + room)
-    bounds = np.unique(np.concatenate([[0], section_starts, [count]]))
-    section_ends = np.repeat(bounds[1:], np.diff(bounds))
-    following = memoryview(np.minimum(np.maximum(ends, here + 1), section_ends))
+def _share_lines(widths: Numbers, room: int) -> Rows:
+    """How far in each section begins. Small ones stand side by side, to leave less bare."""
+    indents, left = [], 0
+    for width in np.maximum(np.ceil(widths), _NARROWEST_HEADING).astype(int).tolist():
+        left = left if left + width <= room else 0
+        indents.append(left)
+        left += width + _SECTION_GAP
+    return np.array(indents, np.intp)
+
+
+def _break_lines(edges: Numbers, breaks: Rows, room: int) -> Rows:
+    """The first position of each line, which ends at a break or nearest to filling `room`."""
+    count = len(edges) - 1
+    ends = np.searchsorted((edges[:-1] + edges[1:]) / 2, edges[:-1] + room + GAP)
+    next_break = np.repeat(breaks, np.diff(breaks, prepend=0))
+    following = np.minimum(np.maximum(ends, np.arange(1, count + 1)), next_break).data
     starts, position = [], 0
     while position < count:
         starts.append(position)

@@ -65,7 +65,7 @@ class Marking(QObject):
         def choose(curator: "Curator", photos: PhotoSet, rows: Rows) -> Change:
             stacks = photos.stack[rows]
             whole_stack = stacks[0] != ALONE and set(rows) == set(photos.frames(rows[0]))
-            among = None if whole_stack else _ids(photos, rows[photos.keep[rows]])
+            among = None if whole_stack and photos.review else _ids(photos, rows[photos.keep[rows]])
             return curator.choose_frame(photos.review, chosen, among)
 
         self._submit(np.array([row, *rivals]), choose)

@@ -27,6 +27,7 @@ class PhotoModel(QObject):
         self.photos = PhotoSet()
         self.arrangement = Arrangement(np.empty(0, np.intp))
         self.current = NOWHERE  # a row; while comparing, it may lie inside a closed stack
+        self.pointed = False
         self.selected: Flags = np.zeros(0, bool)  # by row
         self._opened: Flags = np.zeros(0, bool)  # by row
         self._anchor = NOWHERE  # the row from which a range is selected
@@ -65,14 +66,16 @@ class PhotoModel(QObject):
     def show(self, photos: PhotoSet, arrangement: Arrangement) -> None:
         """The current photo, the selection and open stacks carry over where they can."""
         self.about_to_rearrange.emit()
-        before, current_id = self.photos, self.current_id
+        # Until a photo has been pointed out, the current one is simply the first.
+        before, current_id = self.photos, self.current_id if self.pointed else None
         self.selected = np.isin(photos.ids, before.ids[self.selected])
         self._opened = np.isin(photos.ids, before.ids[self._opened])
         self.photos, self.arrangement = photos, arrangement
         found = photos.rows_of([] if current_id is None else [current_id])
         self.current = self._anchor = int(found[0]) if len(found) else NOWHERE
         self._fold()
-        if self.position == NOWHERE:
+        self.pointed = self.position != NOWHERE
+        if not self.pointed:
             self.current = self._anchor = int(self.rows[0]) if len(self) else NOWHERE
         self.selected &= self.position_of != NOWHERE
         self.rearranged.emit()
@@ -108,16 +111,18 @@ class PhotoModel(QObject):
     def toggle_selected(self, position: int) -> None:
         self.current = self._anchor = int(self.rows[position])
         self.selected[self.current] ^= True
+        self.pointed = True
         self.cursor_moved.emit()
 
     def select(self, rows: Rows) -> None:
         self.selected = np.zeros(len(self.photos), bool)
         self.selected[rows] = True
+        self.pointed = True
         self.cursor_moved.emit()
 
     def make_current(self, row: int) -> None:
         """Leaves the selection as it is."""
-        self.current = row
+        self.current, self.pointed = row, True
         self.cursor_moved.emit()
 
     def reveal(self, rows: Rows) -> bool:

@@ -95,6 +95,7 @@ class PhotoSet:
     review: "Review | None" = None
     unranked: Unranked | None = None
     notes: Mapping[int, str] = field(default_factory=dict)  # by photo id
+    stacks: Mapping[int, int] = field(default_factory=dict)  # of unranked photos, by photo id
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -125,6 +126,10 @@ class PhotoSet:
         stack = np.full(len(self), ALONE, np.int64)
         if self.review:
             stack[: self.ranked] = self.review.burst
+        if self.stacks:
+            stack[self.ranked :] = [
+                self.stacks.get(each, ALONE) for each in self.ids[self.ranked :].tolist()
+            ]
         return stack
 
     def padded(self, flags: Flags) -> Flags:

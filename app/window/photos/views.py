@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QAction,
     QActionGroup,
     QHideEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QStackedWidget
 
@@ -112,6 +113,7 @@ class Views(QStackedWidget):
             else:
                 model.go_to(model.position)
         self.view = view if len(model) else View.GRID
+        model.pointed |= self.view is not View.GRID
         if self.view is View.GRID:
             self.zoom.set(None, QPointF(0.5, 0.5))
             self._immerse(False)
@@ -159,6 +161,8 @@ class Views(QStackedWidget):
         if had_focus:
             widget.setFocus()
         self.switches[self.view].setChecked(True)
+        if self.isVisible():
+            self._context.close_look_changed.emit(self.view is not View.GRID)
         self.switched.emit()
 
     def _follow_model(self) -> None:
@@ -220,3 +224,7 @@ class Views(QStackedWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # another tab was opened
             self._immerse(False)
+            self._context.close_look_changed.emit(False)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._context.close_look_changed.emit(self.view is not View.GRID)

@@ -20,9 +20,9 @@ from app.window.photos.covers import cover_wish, paint_cover
 from app.window.photos.tile import prepare
 from app.window.work.image_cache import Wish
 from app.window.work.latest import Latest
+from core.curation.verdicts import own_keeps
 from core.library import Library
 from core.store.collections import Collection
-from core.store.exports import Exports
 from core.wording import counted
 
 _COVER = 40
@@ -41,16 +41,16 @@ class Summary:
 def summarise(library: Library) -> list[Summary]:
     store = library.store
     reviewed = store.revisions.reviewed_collections(library.profile)
-    archived = Exports(store.database).all(library.profile)
-    decisions = store.revisions.marks(library.profile).decisions
+    archived = library.archiver.archived()
+    kept = set(own_keeps(store, library.profile))
     summaries = []
     for collection in store.collections.all():
         ids = store.photos.ids(collection.roots)
-        keepers = (each for each in ids if each in decisions and decisions[each].keeps)
+        keepers = (each for each in ids if each in kept)
         state = "Reviewed" if collection.id in reviewed else "New"
         state = "Archived" if collection.id in archived else state
         summaries.append(
-            Summary(collection, len(ids), next(keepers, ids[0] if ids else None), state)
+            Summary(collection, len(ids), next(keepers, ids[len(ids) // 2] if ids else None), state)
         )
     return summaries
 

@@ -13,6 +13,7 @@ _MOVING = (
     ("First, last", "Home End"),
     ("Select a range", "Shift+Arrow"),
     ("Add to the selection", "Ctrl+Click"),
+    ("Choose and move on", "Shift+P/X/U"),
     ("Move about at 100%", "Shift+Arrow"),
 )
 _COLUMNS = (("Photo",), ("View",), ("Moving", "Edit"), ("File", "Go"))

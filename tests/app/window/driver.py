@@ -10,7 +10,7 @@ from core.library import Library
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 
 
 class Driver:
@@ -21,6 +21,7 @@ class Driver:
     def _open(self, library):
         self.library = library
         self.window = open_window(library)
+        self.window.showNormal()
         self.window.resize(1280, 720)
         self.context = self.window.context
         self.curate = self.window.curate
@@ -35,6 +36,9 @@ class Driver:
 
     def restart(self):
         self.close()
+        self.reopen()
+
+    def reopen(self):
         self._open(Library(self.library.store.folder, models=self.library.models))
 
     def activate(self, window=None):
@@ -75,7 +79,7 @@ class Driver:
     def type(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
 
-    def push(self, text, within=None):
+    def push(self, text, within=None, settle=True):
         """Click the one button on show that has this text or accessible name."""
         [button] = [
             each
@@ -83,7 +87,8 @@ class Driver:
             if each.isVisible() and text in (each.text().strip(), each.accessibleName())
         ]
         QTest.mouseClick(button, LEFT)
-        self.settle()
+        if settle:
+            self.settle()
 
     def choose(self, menu, text):
         """Trigger the entry of a menu of the menu bar."""
