@@ -10,9 +10,10 @@ from tests.app.window.driver import Driver
 
 
 @pytest.fixture
-def app(qtbot, library):
+def app(qapp, library):
     """The real window on a fresh library."""
-    driver = Driver(qtbot, library)
+    driver = Driver(library)
+    driver.settle()
     yield driver
     driver.close()
 
@@ -38,12 +39,13 @@ def _scanned_trip(tmp_path_factory, models):
 
 
 @pytest.fixture
-def trip(qtbot, tmp_path, models, _scanned_trip):
+def trip(qapp, tmp_path, models, _scanned_trip):
     """The window on a scanned collection: a stack of three, then nine photos over two days.
 
     The library is this test's own, and the one that `cli` uses. The photos are shared.
     """
     shutil.copytree(_scanned_trip, tmp_path / "library")
-    driver = Driver(qtbot, Library(tmp_path / "library", models=models))
+    driver = Driver(Library(tmp_path / "library", models=models))
+    driver.settle()
     yield driver
     driver.close()

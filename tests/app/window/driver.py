@@ -1,6 +1,8 @@
 """Working the real window as a user does: with drops, clicks and keys."""
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog
@@ -10,23 +12,25 @@ from core.library import Library
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-PATIENCE_MS = 60_000
 
 
 class Driver:
-    def __init__(self, qtbot, library):
-        self.qtbot = qtbot
+    """The tests, the window's benchmark and the screenshots all use it."""
+
+    patience = 120  # seconds
+
+    def __init__(self, library, size=(1280, 720)):
+        self._size = size
         self._open(library)
 
     def _open(self, library):
         self.library = library
         self.window = open_window(library)
         self.window.showNormal()
-        self.window.resize(1280, 720)
+        self.window.resize(*self._size)
         self.context = self.window.context
         self.curate = self.window.curate
         self.activate()
-        self.settle()
 
     def close(self):
         self.window.close()
@@ -40,6 +44,7 @@ class Driver:
 
     def reopen(self):
         self._open(Library(self.library.store.folder, models=self.library.models))
+        self.settle()
 
     def activate(self, window=None):
         window = window or self.window
@@ -47,7 +52,13 @@ class Driver:
         self.wait(window.isActiveWindow)
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        loop, ticker, deadline = QEventLoop(), QTimer(interval=1), time.monotonic() + self.patience
+        ticker.timeout.connect(loop.quit)
+        ticker.start()
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError("The window never got there")
+            loop.exec()
 
     def settle(self):
         """Wait until no work is left, not counting the retraining that follows a pause."""

@@ -11,8 +11,8 @@ from tests.app.window.driver import Driver
 
 
 @pytest.fixture
-def newcomer(qtbot, tmp_path):
-    driver = Driver(qtbot, Library(tmp_path / "library", models=Models(tmp_path / "models", [])))
+def newcomer(qapp, tmp_path):
+    driver = Driver(Library(tmp_path / "library", models=Models(tmp_path / "models", [])))
     yield driver
     driver.close()
 

@@ -20,7 +20,7 @@ from tests.core.archive.shelf import PHOTOS, assert_valid, catalogue, flip, look
 
 @pytest.fixture
 def app(qtbot, shelf):
-    driver = Driver(qtbot, shelf.library)
+    driver = Driver(shelf.library)
     yield driver
     driver.close()
 
