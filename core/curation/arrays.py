@@ -89,7 +89,8 @@ def median_in_group(groups: Groups, values: Floats) -> Floats:
     """For each row, the median of its group."""
     order = np.lexsort((values, groups))
     start, size = np.searchsorted(groups[order], groups), sizes(groups)
-    return np.asarray(values[order[start + (size - 1) // 2]] + values[order[start + size // 2]]) / 2
+    lower, upper = order[start + (size - 1) // 2], order[start + size // 2]
+    return np.asarray((values[lower] + values[upper]) / 2)
 
 
 def cosines(embedding: Vectors, first: Rows, second: Rows) -> Floats:

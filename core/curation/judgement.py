@@ -18,7 +18,7 @@ def blur(features: Features) -> Floats:
     """From 0 to 1. Only the sharpest part counts, so a soft background costs nothing."""
     sharpness = features["subject_sharpness"]
     shaken = ramp(features["shake"], 0.4, 0.55) * ramp(sharpness, 0.62, 0.5)
-    return np.maximum(ramp(sharpness, 0.48, 0.32), shaken)
+    return ramp(sharpness, 0.48, 0.32).clip(min=shaken)
 
 
 def darkness(features: Features) -> Floats:

@@ -15,6 +15,7 @@ from core.curation.general_fit import FAMILIES, fit_general
 from core.curation.grouping import Grouping, group
 from core.curation.labels_file import Label
 from core.curation.lessons import USUAL_SHARE, Lessons
+from core.curation.portrait import last_reviews
 from core.errors import KeepsakeError
 from core.store.profiles import Profile
 from core.store.store import Store
@@ -80,12 +81,8 @@ def panel_of(labels: Iterable[Label], store: Store) -> Panel:
 
 def own_panel(store: Store, profile: Profile) -> Panel:
     """The profile's reviewed collections, each as it was last finished."""
-    latest = {
-        review.collection_id or frozenset(review.photo_ids): review
-        for review in store.revisions.finished_reviews(profile)
-    }
     choices = []
-    for review in latest.values():
+    for review in last_reviews(store, profile):
         table = store.photos.table_of(review.photo_ids)
         selected = np.isin(table.ids, np.array(review.photo_ids, np.int64)[review.kept])
         if selected.any():

@@ -1,0 +1,1 @@
+"""The My taste tab."""
