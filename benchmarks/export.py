@@ -1,6 +1,6 @@
 """Export timed beside `cp` and `sha256sum`, and exports that are killed at seeded moments.
 
-python -m benchmarks.export [--photos 300] [--rounds 5] [--kills 50] [--to FOLDER]
+python -m benchmarks.export [--photos 169] [--rounds 5] [--kills 50] [--to FOLDER]
 """
 
 import argparse
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import bagit
@@ -169,13 +170,13 @@ def victim(workshop: str, fatal_operation: int) -> None:
     print(next(operations) - 1)
 
 
-def main() -> None:
+def main(options: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--photos", type=int, default=300)
+    parser.add_argument("--photos", type=int, default=169)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--to", type=Path, help="a folder on the disk to measure")
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(options)
     if arguments.rounds:
         with tempfile.TemporaryDirectory(dir=arguments.to) as workshop:
             time_export(arguments.photos, arguments.rounds, Path(workshop).resolve())
@@ -196,4 +197,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

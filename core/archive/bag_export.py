@@ -89,7 +89,7 @@ class _Copying:
         staging = self._bag.staging
         held = entry.having(Role.ORIGINAL, Role.COMPANION) if entry else []
         lost = [item for item in held if not self._bag.looks_intact(item)]
-        mended = stage_again(lost, keeper.copies, staging)
+        mended = stage_again(lost, keeper.copies, self._families, staging)
         # An archive that has been scanned is among the copies, and must not be fed to itself.
         copies = [c for c in keeper.copies if not Path(c.path).is_relative_to(self._bag.root)]
         fetched: Fetched | Failure

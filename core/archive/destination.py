@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from core.archive import layout
@@ -37,7 +37,8 @@ def locate(named: Path, options: Options) -> Path:
             raise KeepsakeError(f"{named} holds another kind of export. Choose another folder.")
         else:
             folders = _folders(named, OWN_FOLDER[options.form])
-            location = next(folder for folder in folders if _suits(folder, options))
+            earlier = _earlier_archives(named) if options.form is Form.ARCHIVE else []
+            location = next(each for each in chain(earlier, folders) if _suits(each, options))
         for outer in location.parents:
             if is_archive(outer) or (_is_bag(outer) and location.is_relative_to(outer / "data")):
                 raise KeepsakeError(
@@ -57,8 +58,7 @@ def find_archive(named: Path) -> Path:
     try:
         if not named.is_dir():
             raise KeepsakeError(f"There is no folder {named}. Is its drive connected?")
-        own = sorted(named.glob(f"{OWN_FOLDER[Form.ARCHIVE]}*"))
-        for folder in (named, *own, *named.parents):
+        for folder in (*_earlier_archives(named), *named.parents):
             if is_archive(folder):
                 return Path(os.path.realpath(folder))
         if _is_bag(named) or (named / layout.MANIFEST).exists():
@@ -94,6 +94,11 @@ def bytes_in(folder: Path) -> int:
         return sum(entry.stat().st_size for entry in os.scandir(folder) if entry.is_file())
     except OSError:
         return 0
+
+
+def _earlier_archives(named: Path) -> list[Path]:
+    own = sorted(named.glob(f"{OWN_FOLDER[Form.ARCHIVE]}*"))
+    return list(filter(is_archive, (named, *own)))
 
 
 def _folders(named: Path, own_name: str) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from core.archive.ledger import Role
 from core.archive.mending import stage_again
 from core.archive.records import VerifyReport
 from core.archive.sealing import complete
+from core.archive.sources import Families
 from core.archive.verifying import verify
 from core.archive.working import Meter
 from core.errors import KeepsakeError
@@ -40,16 +41,18 @@ def repair(found: VerifyReport, photos: Photos, progress: Progress) -> VerifyRep
                 ]
             )
         }
-        copies = photos.files_of(lost)
+        copies, families = photos.files_of(lost), Families()
         meter = Meter(progress, "Repairing", len(lost))
         for photo_id, items in lost.items():
-            if mended := stage_again(items, copies.get(photo_id, []), bag.staging):
+            if mended := stage_again(items, copies.get(photo_id, []), families, bag.staging):
                 moves = [Move.of(staged, item.path) for item, staged in mended.items()]
                 bag.put(bag.ledger.entries[photo_id], moves)
                 damaged -= {item.path for item in mended}
             meter.advance()
         bag.flush()
+        # Other people's files are listed again as they now are, which is no repair.
+        guests = [str(root / item.path) for item in bag.ledger.guests]
         complete(bag, progress, damaged)
     report = verify(root, progress)
-    report.repaired = sorted(set(faults) - {*report.damaged, *report.missing})
+    report.repaired = sorted(set(faults) - {*report.damaged, *report.missing, *guests})
     return report

@@ -1,11 +1,13 @@
 """Taking decisions, stars and keywords from an archive that has been added to the library."""
 
+import logging
 from pathlib import Path
 
 from core.archive.bag import current_ledger
 from core.archive.description import Choice
 from core.curation.amount import Amount
 from core.curation.curator import Curator
+from core.errors import KeepsakeError
 from core.store.collections import Collection
 from core.store.exports import Exports
 from core.store.marks import Field, Value
@@ -15,12 +17,19 @@ from core.store.store import Store
 
 _SHOWN_WHOLE = "archives shown whole"
 
+log = logging.getLogger(__name__)
+
 
 def restore(
     store: Store, profile: Profile, curator: Curator, collection: Collection, archive: Path
 ) -> int:
     """The number of photos that got a mark. What the profile has ever marked is left alone."""
-    entry_for = current_ledger(archive).finder()
+    try:
+        entry_for = current_ledger(archive).finder()
+    except (KeepsakeError, OSError) as error:
+        # The photos are still worth having, and `verify` says what is wrong.
+        log.warning("No decisions were restored from %r: %s", archive, error)
+        return 0
     described = {
         file.photo_id: entry.description
         for file in store.photos.files(collection.roots)

@@ -107,12 +107,8 @@ class Selection:
             place = self._places.get(photo_id)
             place = place or _Place(next(iter(owners.of(copies[0].path)), None), None, False)
             if len(copies) > 1:
-                copies.sort(
-                    key=lambda copy: (
-                        -sum(not is_sidecar(file.path) for file in copy.companions),
-                        place.collection not in owners.of(copy.path),
-                    )
-                )
+                own = {c.path for c in copies if place.collection in owners.of(c.path)}
+                copies = _worth_using(copies, own)
             description = _description(copies[0], place, marks)
             keepers.append(Keeper(photo_id, description, copies, marked.get(photo_id, frozenset())))
         return keepers
@@ -126,6 +122,14 @@ class _Owners:
         """The collections that hold a file, the innermost first."""
         file = Path(path)
         return [self._by_root[root] for root in (file, *file.parents) if root in self._by_root]
+
+
+def _worth_using(copies: list[PhotoFile], own: set[str]) -> list[PhotoFile]:
+    """Best first. None stands in that lacks a RAW file or video which the collection's own has."""
+    media = {c.path: sum(not is_sidecar(file.path) for file in c.companions) for c in copies}
+    least = max((media[path] for path in own), default=0)
+    usable = [copy for copy in copies if media[copy.path] >= least]
+    return sorted(usable, key=lambda copy: (-media[copy.path], copy.path not in own))
 
 
 def _event_starts(events: Sequence[int], times: Sequence[float]) -> dict[int, str]:

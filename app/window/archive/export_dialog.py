@@ -120,7 +120,7 @@ class ExportDialog(JobDialog):
             there = counted(summary.already_there, "is", "are")
             notes.append(f"{there} already in this archive, and will not be copied again.")
         if summary.location != self.form.place:
-            notes.append(f"They will go into “{summary.location.name}”.")
+            notes.append(f"The photos will go into “{summary.location.name}”.")
         self._say(" · ".join(parts), notes, ready=summary.fits, alarming=not summary.fits)
 
     def _say(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QStringListModel
-from PySide6.QtWidgets import QAbstractItemView, QListView, QProgressBar, QWidget
+from PySide6.QtCore import QEvent, QStringListModel
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QListView, QProgressBar, QWidget
 from shiboken6 import isValid
 
 from app.window.context import Context
@@ -58,8 +58,9 @@ class JobDialog(Dialog):
         self.fit()
 
     def fit(self) -> None:
+        # Qt would otherwise pass new sizes up only on its next turn.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         if layout := self.layout():
-            layout.invalidate()
             layout.activate()
             self.resize(_WIDTH, layout.totalHeightForWidth(_WIDTH))
 

@@ -69,7 +69,7 @@ class VerifyDialog(JobDialog):
         ]
         detail, offer = str(root), None
         if report.repairable and may_repair:
-            detail = "Repair mends it from the originals in your library."
+            detail = "Repair mends the archive from the originals in your library."
             offer = "Repair", lambda: self._repair(report)
         elif report.repairable:
             detail = "Their originals were not found. Connect their drive, or add their folder."

@@ -127,6 +127,15 @@ def test_another_copy_stands_in(shelf, harm):
     )
 
 
+def test_a_copy_without_the_raw_does_not_stand_in(shelf):
+    shutil.copy2(shelf.folder / "b/img_1.jpg", shelf.folder / "bare.jpg")
+    shelf.library.scan(shelf.collection)
+    (shelf.folder / "b/img_1.CR2").unlink()
+    assert [failure.path for failure in shelf.export().failed] == [
+        str(shelf.folder / "b/img_1.CR2")
+    ]
+
+
 def test_photos_can_be_exported_by_id(shelf):
     ids = [shelf.id("placed.jpg"), shelf.id("undated.png")]
     shelf.curator.decide(ids[1:], None)

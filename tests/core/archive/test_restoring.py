@@ -1,7 +1,6 @@
 from core.curation.amount import Amount
 from core.curation.verdicts import own_keeps
 from core.library import Library
-from core.progress import Progress
 from core.store.marks import Decision
 from tests.core.archive.shelf import (
     PHOTOS,
@@ -24,10 +23,9 @@ def test_a_new_library_gets_the_decisions_once_and_no_label_from_a_suggestion(
 
     with Library(tmp_path / "new library", models=models) as library:
         [collection] = library.add([shelf.out])
-        report = library.scanner.scan(collection, Progress(), None)
+        report = library.scan(collection)
         assert report.photos == PHOTOS
         assert not [each for each in report.skipped if "/data/" in each.path]
-        assert library.archiver.restore_decisions(collection) == PHOTOS - 1
         marks = library.store.revisions.marks(library.profile)
         assert list(marks.decisions.values()) == [Decision.KEEP] * (PHOTOS - 1)
         assert (marks.stars, marks.keywords) == ({chosen: 3}, {chosen: ("Gran",)})

@@ -1,5 +1,7 @@
 import re
 import threading
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,8 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QListView
 from app.window.archive import job_dialog
 from app.window.archive.export_dialog import ExportDialog
 from app.window.context import ExportRequest
+from app.window.photos.photo_set import State
 from core.archive import staging, summary
 from core.curation.amount import Amount
+from core.library import Library
 from tests.app.window.driver import Driver
 from tests.core.archive.fixtures import scanned_shelf, shelf  # noqa: F401
 from tests.core.archive.shelf import PHOTOS, assert_valid, catalogue, flip, looks_complete
@@ -21,6 +25,7 @@ from tests.core.archive.shelf import PHOTOS, assert_valid, catalogue, flip, look
 @pytest.fixture
 def app(qtbot, shelf):
     driver = Driver(shelf.library)
+    driver.settle()
     yield driver
     driver.close()
 
@@ -152,3 +157,13 @@ def test_picks_are_written_only_once_asked(app, shelf):
     app.push("Write Sidecars", app.dialog())
     assert app.dialog().outcome.headline == "8 sidecars written."
     assert (shelf.folder / "placed.jpg.xmp").exists()
+
+
+def test_an_archive_dropped_on_a_new_library_shows_its_keepers(qtbot, shelf, models, tmp_path):
+    shelf.curator.decide([shelf.id("placed.jpg"), shelf.id("undated.png")], None)
+    shelf.curator.suggest(shelf.collection, Amount(100, is_percent=True))
+    shelf.export()
+    with closing(Driver(Library(tmp_path / "new library", models=models))) as app:
+        app.drop(shelf.out)
+        assert Counter(app.states()) == {State.KEPT: PHOTOS - 2, State.SUGGESTED: 2}
+        assert len(app.marks().decisions) == PHOTOS - 2
