@@ -9,7 +9,7 @@ from core.search import ranking, relevance
 from core.search.interests import Interests
 from core.search.marked import Marked
 from core.search.records import Answer, Filters, Query, Results
-from core.search.relevance import Relevance
+from core.search.relevance import SAME_PICTURE, Relevance
 from core.store.table import Rows
 from core.vision.records import Floats
 
@@ -17,7 +17,6 @@ _FOR_YOU_PHOTOS = 300
 _FOR_YOU_INTEREST = 0.2
 _NOTICEABLE_LIFT = 0.01
 _MOST_EXPLAINED = 2000
-_SAME_PICTURE = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ def answer(
     if text is not None:
         scored = _by_text(query, text, likeness, marked, scope, interests)
     elif likeness is not None:
-        scored = _Scored(Answer.MATCHES, relevance.to_example(likeness))
+        scored = _Scored(Answer.MATCHES, relevance.to_example(likeness, scope))
     else:
         scored = _without_a_question(query, marked, scope, interests)
 
@@ -55,7 +54,7 @@ def answer(
     behind: dict[int, list[int]] = {}
     if query.collapse and not query.limit and len(rows) > 1:
         # The example would otherwise hide the very photos that are most like it.
-        alone = np.zeros(len(rows), bool) if likeness is None else likeness[rows] > _SAME_PICTURE
+        alone = np.zeros(len(rows), bool) if likeness is None else likeness[rows] > SAME_PICTURE
         places, shown, behind = _collapsed(rows, alone, marked)
         rows, ranked = rows[shown], ranked[places]
     if scored.answer is Answer.FOR_YOU and not query.limit:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -46,11 +45,6 @@ class Catalogue:
         # Read first: if a scan overtakes the reading, the catalogue counts as out of date.
         self.generation = store.photos.generation()
         self.table = table = store.photos.table(style=False)
-        row_of = table.row_of
-        self._files = [
-            (row_of[each], path) for each, path in store.photos.paths() if each in row_of
-        ]
-        self._roots = {root for each in store.collections.all() for root in each.roots}
         self._positions = hashlib.sha256(np.stack([table.lat, table.lon]).data).hexdigest()
         self._scope: tuple[tuple[str, ...], Flags] | None = None
 
@@ -110,22 +104,29 @@ class Catalogue:
         return scope[1]
 
     @cached_property
-    def names(self) -> Texts:
-        """Of every copy: its file name, and its folders from the collection's own down."""
-        return Texts(self._name_pieces())
+    def words(self) -> list[Texts]:
+        """Captions, years, and every copy's file name and folders. Keywords go with the marks."""
+        table, row_of = self.table, self.table.row_of
+        captioned = [row for row, caption in enumerate(table.caption) if caption]
+        dated = np.flatnonzero(np.isfinite(table.taken))
+        years = table.taken[dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int)
+        files = [each for each in self._store.photos.paths() if each[0] in row_of]
+        rows = [row_of[photo_id] for photo_id, _ in files]
+        parts = [path.rpartition(os.sep) for _, path in files]
+        roots = sorted((r for each in self._store.collections.all() for r in each.roots), key=len)
 
-    @cached_property
-    def descriptions(self) -> Texts:
-        """Captions, and the years in which photos were taken."""
-        dated = np.flatnonzero(np.isfinite(self.table.taken))
-        years = self.table.taken[dated].astype("datetime64[s]").astype("datetime64[Y]")
-        spelt = cache(str)
-        return Texts(
-            [
-                *zip(dated.tolist(), map(spelt, (years.astype(int) + 1970).tolist()), strict=True),
-                *((row, caption) for row, caption in enumerate(self.table.caption) if caption),
-            ]
-        )
+        @cache
+        def own_part(folder: str) -> str:
+            # "home" and "Pictures" lie above the collection, and say nothing about it.
+            top = next((root for root in roots if is_within(folder, root)), folder)
+            return folder[len(os.path.dirname(top)) :]
+
+        return [
+            Texts(captioned, list(filter(None, table.caption))),
+            Texts(dated, list(map(cache(str), (years + 1970).tolist()))),
+            Texts(rows, [name for _, _, name in parts]),
+            Texts(rows, [own_part(folder) for folder, _, _ in parts]),
+        ]
 
     @cached_property
     def has_people(self) -> Flags:
@@ -137,22 +138,7 @@ class Catalogue:
             flags[faceless[block]] = known.share_of_kind(shares, PEOPLE) > _LEAST_PEOPLE_SHARE
         return flags
 
-    def _name_pieces(self) -> Iterator[tuple[int, str]]:
-        roots = sorted(self._roots, key=len)
-
-        @cache
-        def own_part(folder: str) -> str:
-            # "home" and "Pictures" lie above the collection, and say nothing about it.
-            top = next((root for root in roots if is_within(folder, root)), folder)
-            return folder[len(os.path.dirname(top)) :]
-
-        for row, path in self._files:
-            folder, _, name = path.rpartition(os.sep)
-            yield row, name
-            yield row, own_part(folder)
-
     def _adopt(self, places: Places) -> None:
         names = places.names.tolist()
         self.place_names = sorted(names)
-        pieces = zip(places.rows.tolist(), (names[n] for n in places.which.tolist()), strict=True)
-        self.places = Texts(pieces)
+        self.places = Texts(places.rows, [names[n] for n in places.which.tolist()])

@@ -1,6 +1,7 @@
 """The catalogue with one profile's marks on it, and the filters over both."""
 
 from datetime import date, datetime, time
+from itertools import chain
 
 import numpy as np
 
@@ -30,13 +31,11 @@ class Marked:
     def with_words(self, text: str, *, unfinished: bool = False) -> WordMatches:
         catalogue, table = self.catalogue, self.catalogue.table
         if self._keywords is None:
-            own = self.marks.keywords
-            self._keywords = Texts(
-                (row, keyword)
-                for row, photo_id in enumerate(table.ids.tolist())
-                for keyword in own.get(photo_id, table.keywords[row])
-            )
-        fields = [self._keywords, catalogue.descriptions, catalogue.names, catalogue.places]
+            own, ids = self.marks.keywords, table.ids.tolist()
+            keywords = list(map(own.get, ids, table.keywords))
+            rows = np.repeat(np.arange(len(table)), list(map(len, keywords)))
+            self._keywords = Texts(rows, list(chain.from_iterable(keywords)))
+        fields = [self._keywords, *catalogue.words, catalogue.places]
         return match_words(text, list(filter(None, fields)), len(table), unfinished=unfinished)
 
     def passing(self, filters: Filters) -> Flags:

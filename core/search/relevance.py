@@ -26,7 +26,11 @@ _BROAD_EVIDENCE = 0.072
 _BROAD_BELOW_BEST = 0.03
 _BROAD_ABOVE_LOW = 0.052
 
+SAME_PICTURE = 0.999
 _EXAMPLE_BAR = 0.73
+# An unusual picture is far from every other, even from those of its own kind.
+_EXAMPLE_BELOW_NEAREST = 0.07
+_LOWEST_EXAMPLE_BARS = (0.73, 0.64, 0.64)  # a small library may well hold none of its kind
 # Cosines between pictures spread five times as widely as those between text and picture.
 _EXAMPLE_WEIGHT = 0.2
 _BAR_WITH_EXAMPLE = 0.05
@@ -58,16 +62,19 @@ def cosines_to(vector: Floats, embeddings: Vectors) -> Floats:
 def to_text(text: Floats, cosines: Floats, scope: Flags) -> Relevance:
     """`cosines` are between the embedding `text` and every photo."""
     best, low = float(cosines.max(where=scope, initial=-1)), ordinary_photos().low_cosine(text)
-    size = math.log(max(1, int(scope.sum())))
-    bar = max(float(np.interp(size, _LIBRARY_SIZES, _BARS)), low + _ABOVE_LOW)
+    bar = max(_by_size(scope, _BARS), low + _ABOVE_LOW)
     if best >= max(bar, low + _BROAD_EVIDENCE) and likeness_to_a_concept(text) < _NAMES_A_CONCEPT:
         bar = min(bar, max(best - _BROAD_BELOW_BEST, low + _BROAD_ABOVE_LOW))
     bar = max(bar, min(best - _CLEAR_LEAD, _BARS[-1]))
     return Relevance(cosines, cosines >= max(bar, best - _BELOW_BEST))
 
 
-def to_example(likeness: Floats) -> Relevance:
-    return Relevance(likeness, likeness >= _EXAMPLE_BAR)
+def to_example(likeness: Floats, scope: Flags) -> Relevance:
+    nearest = likeness.max(where=scope & (likeness < SAME_PICTURE), initial=0)
+    bar = np.clip(
+        nearest - _EXAMPLE_BELOW_NEAREST, _by_size(scope, _LOWEST_EXAMPLE_BARS), _EXAMPLE_BAR
+    )
+    return Relevance(likeness, likeness >= bar)
 
 
 def to_both(text: Relevance, likeness: Floats) -> Relevance:
@@ -89,3 +96,7 @@ def with_words(seen: Relevance, words: WordMatches, scope: Flags) -> Relevance:
     # Some of the words make a match of a near miss: "Sam" as a keyword, "beach" in the picture.
     near_miss = (words.partial > 0) & (scores >= max(_BARS[1], best - _CLEAR_LEAD))
     return Relevance(scores, seen.matches | words.complete | near_miss)
+
+
+def _by_size(scope: Flags, values: tuple[float, ...]) -> float:
+    return float(np.interp(math.log(max(1, int(scope.sum()))), _LIBRARY_SIZES, values))

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -31,11 +32,13 @@ _MOST_TAGS = 1000
 
 def tags_of(table: PhotoTable, rows: Rows, keywords: Mapping[int, Sequence[str]]) -> Tags:
     """Keywords, where `keywords` replace the files' own, and the name of the folder."""
+    folded = cache(fold)
+    folder_name = cache(lambda folder: fold(os.path.basename(folder)))
     return [
-        [
-            *map(fold, keywords.get(photo_id, table.keywords[row])),
-            fold(os.path.basename(os.path.dirname(table.paths[row]))),
-        ]
+        (
+            *map(folded, keywords.get(photo_id, table.keywords[row])),
+            folder_name(table.paths[row].rpartition(os.sep)[0]),
+        )
         for row, photo_id in zip(rows.tolist(), table.ids[rows].tolist(), strict=True)
     ]
 

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,16 +11,18 @@ import numpy as np
 
 import resources
 from core.curation.arrays import Flags
+from core.store.table import Rows
 from core.vision.records import Floats
 
 _MOST_WORDS = 16
 _MOST_CHARACTERS = 2000
 _SHORTEST_PREFIX = 3
 
+_END = "\n"
 _LETTER = r"[^\W\d_]"
 _WORD = re.compile(rf"{_LETTER}+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
+_CAMEL_HUMP = re.compile("[A-Z](?<=[a-z].)(?=[a-z])")
 # Thai, Lao, kana, Chinese and the parts of Hangul, where words run together.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -57,29 +59,25 @@ def _pattern(word: str, *, prefix: bool) -> re.Pattern[str]:
 
 
 class Texts:
-    """Pieces of text that belong to rows, held as one string so that nothing needs indexing."""
+    """A text for each of `rows`, all held as one string so that nothing needs indexing."""
 
-    def __init__(self, pieces: Iterable[tuple[int, str]]) -> None:
-        numbers: dict[str, int] = {}
-        rows, which = [], []
-        for row, text in pieces:
-            rows.append(row)
-            which.append(numbers.setdefault(text, len(numbers)))
-        self._rows, self._which = np.array(rows, np.intp), np.array(which, np.intp)
-        # "McDonald" must be found both whole and by its halves.
-        spelt = [
-            f"{text} {_CAMEL_HUMP.sub(' ', text)}" if _CAMEL_HUMP.search(text) else text
-            for text in numbers
-        ]
-        folded = [text.lower() if text.isascii() else fold(text) for text in spelt]
-        self._text = "\n".join(folded)
-        self._ends = np.cumsum([len(text) + 1 for text in folded])
+    def __init__(self, rows: Sequence[int] | Rows, texts: Sequence[str]) -> None:
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        self._rows = np.asarray(rows, np.intp)
+        self._which = np.fromiter(map(numbers.__getitem__, texts), np.intp, len(texts))
+        self._count = len(numbers)
+        joined = "".join([text.replace(_END, " ") + _END for text in numbers])
+        # "McDonald" must be found both whole and by its halves, so the texts may go in twice.
+        parted = _CAMEL_HUMP.sub(r" \g<0>", joined)
+        self._text = fold(joined if parted == joined else joined + parted)
+        characters = np.frombuffer(self._text.encode("utf-32-le", "replace"), "<u4")
+        self._ends = np.flatnonzero(characters == ord(_END))
 
     def flag(self, pattern: re.Pattern[str], flags: Flags) -> None:
         """Set the flag of each row that has the pattern."""
         if starts := [found.start() for found in pattern.finditer(self._text)]:
-            hit = np.zeros(len(self._ends), bool)
-            hit[np.searchsorted(self._ends, starts, side="right")] = True
+            hit = np.zeros(self._count, bool)
+            hit[np.searchsorted(self._ends, starts) % self._count] = True
             flags[self._rows[hit[self._which]]] = True
 
 

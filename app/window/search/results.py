@@ -1,0 +1,83 @@
+"""Putting a search's answers into the photo browser."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+
+from app.window.context import Context
+from app.window.photos.browser import PhotoBrowser
+from app.window.photos.views import View
+from app.window.search.session import Session
+from app.window.search.summary import Summary
+from core.errors import KeepsakeError
+from core.search.records import Answer, Filters, Results
+
+# Each photo shown is read from the library, which must keep up with typing.
+FIRST_PAGE = 1000
+
+
+class ResultsView(QObject):
+    def __init__(
+        self, context: Context, session: Session, clear_filters: Callable[[], None]
+    ) -> None:
+        super().__init__(session)
+        self._session = session
+        self._clear_filters = clear_filters
+        self._results: Results | None = None
+        self.browser = PhotoBrowser(context)
+        self.summary = Summary(lambda: self.with_all_shown(None))
+        self.browser.banners.addWidget(self.summary)
+        self.browser.placeholder.present("magnifying-glass", "Getting ready to search", busy=True)
+        self.browser.looked_at.connect(session.note_opened)
+        session.answered.connect(self._take)
+        session.failed.connect(self._explain)
+
+    def with_all_shown(self, then: Callable[[], object] | None) -> None:
+        results = self._results
+        if results and len(self.browser.model.photos) < len(results.with_frames(len(results))):
+            self._show(results, len(results), then)
+        elif then:
+            then()
+
+    def _take(self, results: Results, asked: bool) -> None:
+        before, browser = self._results, self.browser
+        if before and not asked:
+            # Nothing moves under someone who is working through the photos.
+            in_use = browser.views.view is not View.GRID or browser.views.hasFocus()
+            if in_use or before.photo_ids == results.photo_ids:
+                return
+        self._results = results
+        self._show(results, min(len(results), FIRST_PAGE))
+        if not results:
+            self._say_why_none(results)
+
+    def _show(self, results: Results, count: int, then: Callable[[], object] | None = None) -> None:
+        stacks = {
+            frame: number
+            for number, (front, frames) in enumerate(results.behind.items())
+            for frame in (front, *frames)
+        }
+        notes = {photo_id: f"For you: {name}" for photo_id, name in results.lifted_by.items()}
+        self.browser.show_ranked(results.with_frames(count), notes, then, stacks=stacks)
+        self.summary.present(self._session.query, results, count)
+
+    def _say_why_none(self, results: Results) -> None:
+        query, present = self._session.query, self.browser.placeholder.present
+        if results.answer is Answer.EMPTY_LIBRARY:
+            present("image", "No photos to search yet", "Drop a folder here to add its photos.")
+        elif query.filters != Filters():
+            detail = "There may be some that the filters leave out."
+            present("funnel", "No photos match", detail, ("Clear Filters", self._clear_filters))
+        else:
+            detail = "Try other words, in any language, or a keyword, a folder or a place."
+            if query.example is not None:
+                detail = "Nothing in the library looks much like that."
+            present("magnifying-glass", "No photos match", detail)
+
+    def _explain(self, error: BaseException) -> None:
+        if not isinstance(error, KeepsakeError):
+            raise error
+        self._results = None
+        self.browser.show_ranked([])
+        self.summary.hide()
+        self.browser.placeholder.present("warning", "Search is not available", str(error))
