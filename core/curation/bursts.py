@@ -139,7 +139,7 @@ def _lesser_of(table: PhotoTable, pairs: Pairs, bits: np.ndarray) -> Rows:
     # Two cameras' own times that disagree mean two visits to one view.
     pause = np.abs(table.taken[first] - table.taken[second])
     same &= ~(from_camera[first] & from_camera[second] & (pause > _PAUSES[0]))
-    standing = pixels * np.where(from_camera, 100, 1)
+    standing = pixels * np.where(from_camera, 100, 1) * np.where(np.isnan(table.taken), 1, 1.2)
     lesser = np.where(standing[first] < standing[second], first, second)
     return np.where(same & (np.abs(np.log(standing[first] / standing[second])) > 0.1), lesser, -1)
 

@@ -22,6 +22,7 @@ MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
 # As the side of a square of the face's area, over that of the picture.
 _BYSTANDER, _SUBJECT = 0.025, 0.07
 _CLOSE_UP = 0.3
+_SURE = (0.75, 0.85)
 _CAMERA_NAME = re.compile(r"(_?(img|dsc[fn]?|pxl|mg|scan)[ _-]?|p)\d{3}|whatsapp", re.IGNORECASE)
 _SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?shot|bildschirmfoto|capture d.[eé]|captura de |schermafbeelding|schermata",
@@ -86,9 +87,12 @@ def _personal(table: PhotoTable, people: Floats) -> Floats:
 
 def _summary(faces: tuple[Face, ...]) -> tuple[float, ...]:
     """The `FACES` measures, then how surely people are the subject. Large faces count most."""
-    sides = [(face.width * face.height) ** 0.5 for face in faces]
+    # Wheels and flowers pass for faces now and then, but seldom with much confidence.
+    sides = [
+        (face.width * face.height) ** 0.5 * _between(face.confidence, *_SURE) for face in faces
+    ]
     largest = max(sides)
-    presence = min(max((largest - _BYSTANDER) / (_SUBJECT - _BYSTANDER), 0), 1)
+    presence = _between(largest, _BYSTANDER, _SUBJECT)
     main = [face for face, side in zip(faces, sides, strict=True) if side >= largest / 2]
     off_centre = sum(abs(face.x + face.width / 2 - 0.5) for face in main) / len(main)
     return (
@@ -99,6 +103,10 @@ def _summary(faces: tuple[Face, ...]) -> tuple[float, ...]:
         presence * max(face.eyes_closed or 0 for face in main),
         presence,
     )
+
+
+def _between(value: float, start: float, end: float) -> float:
+    return min(max((value - start) / (end - start), 0), 1)
 
 
 def _document(table: PhotoTable, share: Floats) -> Floats:

@@ -34,7 +34,9 @@ def judge(features: Features) -> Floats:
     """A column for each of `JUDGEMENTS`."""
     blurred = blur(features)
     # Raters of stock photos put landscapes above strangers. The owner's people go above both.
-    people = features["people"] * (1 - blurred) * (0.02 + 0.3 * features["personal"])
+    closeness = ramp(features["face_size"], 0.15, 0.5)
+    worth = 0.02 + features["personal"] * (0.24 + 0.16 * closeness)
+    people = features["people"] * (1 - blurred) * worth
     return np.column_stack(
         [
             people,

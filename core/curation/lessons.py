@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.curation.arrays import Flags, Groups, any_in_group, best_in_group
+from core.curation.arrays import Flags, Groups, any_in_group, best_in_group, sizes
 from core.curation.features import Features
 from core.curation.verdicts import Verdicts, stars_of, verdicts_of
 from core.store.marks import Marks
@@ -12,8 +12,9 @@ from core.store.table import Ids, PhotoTable
 from core.vision.records import Floats
 
 USUAL_SHARE = 0.2
-# A decision made by hand says more than a suggestion that was left standing.
-_BY_HAND = 2.0
+_COMPLETE = 0.9  # the share of an event's photos that have a label
+_SINGLED_OUT = 2.0
+_CORRECTIONS = 5.0
 # One star in a file is no judgement: darktable gives it to every import.
 _STAR_TARGETS = {1: 0.0, 2: 0.25, 3: 0.55}
 
@@ -27,16 +28,33 @@ class Lessons(Features):
     weight: Floats
 
 
-def labels_of(table: PhotoTable, marks: Marks) -> tuple[Floats, Floats]:
-    """Each photo's target, NaN where there is none, and how much it counts."""
-    verdicts, by_default = verdicts_of(table, marks)
+def targets_of(table: PhotoTable, marks: Marks) -> Floats:
+    """NaN where a photo has no label."""
+    verdicts, _ = verdicts_of(table, marks)
     stars = stars_of(table, marks)
     own_stars = np.isin(table.ids, list(marks.stars))
     target = np.full(len(table), np.nan, np.float32)
     for count, level in _STAR_TARGETS.items():
         target[(stars == count) & (own_stars | (count > 1))] = level
     target[verdicts != 0] = verdicts[verdicts != 0] > 0
-    return target, np.where((verdicts != 0) & ~by_default, _BY_HAND, 1).astype(np.float32)
+    return target
+
+
+def weights_of(target: Floats, event: Groups, corrections: Flags) -> Floats:
+    """How much each label counts. `corrections` are decisions that went against a highlight.
+
+    Until a review is finished, its labels are mostly the model's mistakes and none of its
+    successes. Taken at face value they would teach the opposite of whatever it believes, so
+    together they count only so far as other labels balance them.
+    """
+    labelled = np.isfinite(target)
+    complete = np.bincount(event, weights=labelled)[event] >= _COMPLETE * sizes(event)
+    weight = np.where(complete, 1, _SINGLED_OUT) * labelled
+    loose = corrections & ~complete
+    allowed = _CORRECTIONS + weight[~loose & ~complete].sum() + USUAL_SHARE * weight[complete].sum()
+    return np.where(loose, weight * min(allowed / (weight[loose].sum() + 1e-9), 1), weight).astype(
+        np.float32
+    )
 
 
 def lessons_of(

@@ -1,11 +1,12 @@
 """The default learner: a Gaussian process on one person's labels, with the general model as mean.
 
-It needs no minimum of labels. Its kernel has three kinds of term: likeness to labelled photos,
-a rescaling of each part of the general score, and the directions along which tastes are known to
-differ. Past `_MOST_ANCHORS` labels it is the Nyström approximation, whose cost is linear.
+It needs no minimum of labels. Its kernel is likeness to labelled photos plus linear terms: broad
+kinds of subject, a rescaling of each part of the general score, and the directions along which
+tastes differ. Past `_MOST_ANCHORS` labels it is the Nyström approximation, whose cost is linear.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from core.curation.judgement import JUDGEMENTS, judge
 from core.curation.learner import EXAMPLES, NO_EXAMPLE, Scores
 from core.curation.lessons import USUAL_SHARE, Lessons
 from core.store.table import Ids, Rows
+from core.vision.concepts import concepts
 from core.vision.records import Floats
 
 _MOST_ANCHORS = 512
@@ -26,18 +28,20 @@ _FAINT_LIKENESS = 0.15
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Standard deviations, except for `gamma` and `borrowed`."""
+    """Standard deviations, unless they say otherwise."""
 
-    gamma: float = 0.7
+    gamma: float = 0.7  # of the RBF kernel
     noise: float = 0.36
     # How personal a taste may be. Each is weighed by how well it explains the labels.
     likeness: tuple[float, ...] = (0.15, 0.25, 0.45, 0.8)
+    kinds: float = 0.5  # for liking animals, say, as a whole; a multiple of the likeness scale
     looks: float = 0.25
     judgements: float = 0.4
     differences: float = 0.09
     level: float = 0.03
     borrowed: float = 0.3  # the share of other people's tastes that a newcomer starts with
     others: float = 0.5
+    one_sided: float = 8  # the most that labels count for while they are all of one kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +104,7 @@ def learn(
         others = np.zeros((len(general.weights), 0), np.float32)
     chosen = lessons.take(_anchor_rows(lessons))
     anchors = general.points(chosen)
-    count = len(anchors)
+    count, weight = len(anchors), _balanced(lessons, settings.one_sided)
     mean, spread = _linear_prior(others.shape[1], general.differences.shape[1], settings)
 
     # Whitened, every weight has a standard normal prior, and single precision is enough.
@@ -112,7 +116,7 @@ def learn(
         some = lessons.take(block)
         terms = _terms(general, anchors, others, some, settings)
         surprise = some.target - USUAL_SHARE - terms[:, count:] @ mean
-        certainty = np.sqrt(some.weight) / settings.noise
+        certainty = np.sqrt(weight[block]) / settings.noise
         white = (terms @ whiten) * certainty[:, None]
         gram += white.T @ white
         pull += (surprise * certainty) @ white
@@ -142,19 +146,33 @@ def leaning(general: General, lessons: Lessons) -> Floats:
     return (np.linalg.solve(gram, surprise) @ points).astype(np.float32)
 
 
+def _balanced(lessons: Lessons, allowance: float) -> Floats:
+    """Weights under which a thousand starred photos do not teach that every photo is a keeper.
+
+    Keeps count fully only as far as rejects bear them out, and the other way round.
+    """
+    kept = lessons.target > USUAL_SHARE
+    keeps, rejects = lessons.weight[kept].sum() + 1e-9, lessons.weight[~kept].sum() + 1e-9
+    shares = (allowance + 3 * rejects) / keeps, (allowance + 20 * keeps) / rejects
+    return np.asarray(lessons.weight * np.where(kept, *shares).clip(max=1), np.float32)
+
+
 def _averaged_posterior(
     gram: NDArray[np.float64], pull: NDArray[np.float64], anchors: int, scales: tuple[float, ...]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
     """The mean weights over the likeness scales, then the covariance at the typical scale."""
 
+    scaled = np.arange(len(gram)) < anchors
+    scaled[-_kinds().shape[1] :] = True
+
     def precision(scale: float) -> NDArray[np.float64]:
-        return np.asarray(gram + np.diag(np.where(np.arange(len(gram)) < anchors, scale**-2, 1)))
+        return np.asarray(gram + np.diag(np.where(scaled, scale**-2, 1)))
 
     shifts, evidence = [], []
     for scale in scales:
         shifts.append(np.linalg.solve(precision(scale), pull))
         volume = np.log(np.linalg.cholesky(precision(scale)).diagonal()).sum()
-        evidence.append(pull @ shifts[-1] / 2 - volume - anchors * np.log(scale))
+        evidence.append(pull @ shifts[-1] / 2 - volume - scaled.sum() * np.log(scale))
     belief = np.exp(np.array(evidence) - max(evidence))
     belief /= belief.sum()
     typical = float(np.exp(belief @ np.log(scales)))
@@ -163,14 +181,15 @@ def _averaged_posterior(
 
 def _linear_prior(others: int, differences: int, settings: Settings) -> tuple[Floats, Floats]:
     """The mean and the standard deviation of each linear term's weight, in `_terms` order."""
-    kinds = [
+    groups = [
         (1, 1, settings.looks),
         (len(JUDGEMENTS), 1, settings.judgements),
         (others, settings.borrowed / max(others, 1), settings.others / max(others, 1) ** 0.5),
         (differences, 0, settings.differences),
         (1, 0, settings.level),
+        (_kinds().shape[1], 0, settings.kinds),
     ]
-    counts, means, spreads = zip(*kinds, strict=True)
+    counts, means, spreads = zip(*groups, strict=True)
     return np.repeat(np.float32(means), counts), np.repeat(np.float32(spreads), counts)
 
 
@@ -185,8 +204,16 @@ def _terms(
         points @ others,
         points @ general.differences,
         np.ones(len(points), np.float32),
+        features.concepts.astype(np.float32) @ _kinds(),
     ]
     return np.column_stack(columns)
+
+
+@cache
+def _kinds() -> Floats:
+    """Sums the shares of concepts into the shares of their kinds."""
+    kinds = concepts().kinds
+    return np.asarray(kinds[:, None] == np.unique(kinds), np.float32)
 
 
 def _likeness(points: Floats, anchors: Floats, gamma: float) -> Floats:
@@ -203,9 +230,9 @@ def squared_distances(points: Floats, others: Floats) -> Floats:
 
 
 def _anchor_rows(lessons: Lessons) -> Rows:
-    """All the lessons or a fixed draw of them, which favours keeps and decisions made by hand."""
+    """All the lessons or a fixed draw of them, which favours keeps and weighty labels."""
     if len(lessons) <= _MOST_ANCHORS:
         return np.arange(len(lessons))
-    favour = lessons.weight**3 * (1 + 2 * lessons.target)
+    favour = lessons.weight**2 * (1 + 2 * lessons.target)
     draw = np.random.default_rng(0).exponential(size=len(lessons)) / favour
     return np.sort(np.argpartition(draw, _MOST_ANCHORS)[:_MOST_ANCHORS])

@@ -20,7 +20,7 @@ _NOTICEABLE = 0.03
 _SHARPNESS = Quality._fields.index("subject_sharpness")
 # What to say when a part of the score raised a photo, and when it lowered it.
 _WORDS = {
-    "looks": ("the kind of picture most people like", "the kind of picture few people pick"),
+    "looks": ("more striking than most here", "plainer than most here"),
     "people": ("a picture of people", "you keep few pictures of people"),
     "repeated": ("a moment you shot several times", "you keep few bursts"),
     "blurred": ("you keep soft pictures", "blurred"),
@@ -33,7 +33,8 @@ _WORDS = {
 }
 _WITH_EXAMPLES = ("like photos you kept", "like photos you passed over")
 # These apply to every photo, so only the distance from the middling photo says anything.
-_RELATIVE = np.isin(PARTS, ("looks", "others", "yours"))
+_RELATIVE = ("looks", "others", "yours")
+_IS_RELATIVE = np.isin(PARTS, _RELATIVE)
 _DECISIONS = {
     Decision.KEEP: "you kept this",
     Decision.REJECT: "you rejected this",
@@ -114,11 +115,13 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
 def _from_score(review: "Review", row: int) -> Iterator[Reason]:
     ranking = review.ranking
     parts = ranking.parts[row]
-    moves = (parts - review.usual_parts * _RELATIVE).tolist()
+    moves = (parts - review.usual_parts * _IS_RELATIVE).tolist()
     found = []
     for name, move in zip(PARTS, moves, strict=True):
         if abs(move) < _NOTICEABLE:
             continue
+        if move < 0 and name in _RELATIVE and review.keep[row]:
+            continue  # it was outweighed, and is no fault to warn of
         reason = Reason(_WORDS[name][move < 0], move > 0)
         if name == "yours" and move * parts[-1] > 0:
             examples = tuple(each for each in ranking.examples[row].tolist() if each != NO_EXAMPLE)

@@ -8,7 +8,7 @@ from core.curation.arrays import Flags, Groups, cosines
 from core.curation.neighbours import bits_apart
 from core.curation.panoramas import Thumbnail, sweeps
 from core.store.table import Numbers, PhotoTable, Rows
-from core.vision.records import Quality
+from core.vision.records import Face, Quality
 
 _FEWEST_FRAMES = 3
 _BRACKET_GAP = 3  # seconds, beyond the exposure itself
@@ -71,7 +71,7 @@ def _panoramas(
 ) -> Iterator[Rows]:
     """Thumbnails are slow to read, so whatever can be ruled out without them is."""
     first, second = order[:-1], order[1:]
-    posed = np.array([faces[0].width if faces else 0 for faces in table.faces]) > 0.05
+    posed = np.array([any(map(_is_posing, faces or ())) for faces in table.faces], bool)
     panned = steady & ~posed[first] & ~posed[second]
     panned &= bits_apart(table, first, second) >= _PAN_BITS
     cosine = cosines(table.embedding, first[panned], second[panned])
@@ -80,6 +80,10 @@ def _panoramas(
         # Several frames a second are a camera following something that moves.
         if np.ptp(times[rows]) >= len(rows) - 1:
             yield from (rows[sweep] for sweep in sweeps(table.ids[rows], thumbnail))
+
+
+def _is_posing(face: Face) -> bool:
+    return face.width > 0.05 and face.confidence > 0.8
 
 
 def _runs(order: Rows, linked: Flags) -> Iterator[Rows]:

@@ -111,5 +111,5 @@ def _lessons(file: dict[str, np.ndarray]) -> Lessons:
         ),
         ids=np.full(count, NO_EXAMPLE, np.int64),
         target=checked("target", 0, 1),
-        weight=checked("weight", 0.01, 100),
+        weight=checked("weight", 1e-6, 100),
     )

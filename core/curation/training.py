@@ -14,12 +14,13 @@ from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
 from core.curation.judgement import JUDGEMENTS
-from core.curation.lessons import Lessons, frame_preferences, labels_of, lessons_of
+from core.curation.lessons import Lessons, frame_preferences, lessons_of, targets_of, weights_of
 from core.curation.process import Posterior, Settings, Taste, leaning, learn
 from core.curation.taste_file import imported_lessons
 from core.curation.verdicts import verdicts_of
 from core.store.marks import Marks
 from core.store.profiles import Profile
+from core.store.selections import Selections
 from core.store.store import Store
 from core.store.table import Ids
 from core.store.tastes import Tastes
@@ -111,8 +112,13 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
     features = features_of(table, grouping)
     stack = grouping.bursts.stack
     traits = frames.traits_of(table, features, stack, shipped_general())
-    target, weight = labels_of(table, marks)
+    target = targets_of(table, marks)
     target[~np.isin(table.ids, labelled)] = np.nan
+    shown = np.isin(table.ids, list(Selections(store.database).highlighted(profile)))
+    corrections = (
+        np.isin(table.ids, list(marks.decisions)) & (shown != (target > 0.5)) & shown.any()
+    )
+    weight = weights_of(target, grouping.event, corrections)
     merit = frames.merit_of(traits, grouping.bursts.lesser_copy)
     lessons = lessons_of(table.ids, features, stack, merit, target, weight)
     shots = ~grouping.bursts.lesser_copy

@@ -6,7 +6,14 @@ from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
 from core.curation.learner import PARTS
-from core.curation.lessons import USUAL_SHARE, Lessons, frame_preferences, labels_of, lessons_of
+from core.curation.lessons import (
+    USUAL_SHARE,
+    Lessons,
+    frame_preferences,
+    lessons_of,
+    targets_of,
+    weights_of,
+)
 from core.curation.process import Settings, leaning, learn
 from core.curation.svm import learn_svm
 from core.store.marks import Marks
@@ -52,7 +59,9 @@ def test_keeps_alone_or_rejects_alone_already_teach():
 def test_it_is_the_textbook_gaussian_process():
     general, features, tested = shipped_general(), cats_and_cars(8, 1), cats_and_cars(3, 9)
     lessons = taught(features, np.arange(16) % 3 == 0)
-    only_likeness = Settings(likeness=(0.3,), looks=0, judgements=0, differences=0, level=0)
+    only_likeness = Settings(
+        likeness=(0.3,), kinds=0, looks=0, judgements=0, differences=0, level=0
+    )
     prior = learn(general, lessons.take(slice(0)), settings=only_likeness)
 
     def kernel(one, other):
@@ -100,9 +109,28 @@ def test_a_burst_is_one_lesson(target, expected):
 
 
 def test_one_star_is_a_judgement_only_when_the_user_gave_it():
-    target, _ = labels_of(table(looks(4), rating=[1, 1, 3, 0]), Marks(stars={2: 1}))
+    target = targets_of(table(looks(4), rating=[1, 1, 3, 0]), Marks(stars={2: 1}))
     assert np.isnan(target[[0, 3]]).all()
     assert target[1] < USUAL_SHARE < target[2]
+
+
+def test_corrections_alone_count_for_little_until_the_review_is_finished():
+    event, corrections = np.zeros(200, int), np.arange(200) < 40
+    finished = np.float32(np.arange(200) % 2)
+    assert weights_of(finished, event, corrections).tolist() == [1] * 200
+    assert weights_of(np.where(corrections, finished, np.nan), event, corrections).sum() < 10
+    first = np.arange(200) < 1
+    assert weights_of(np.where(first, finished, np.nan), event, first)[0] > 1
+
+
+def test_a_mass_of_stars_does_not_unlearn_what_is_bad():
+    general, starred = shipped_general(), cats_and_cars(300, 1)
+    tested = cats_and_cars(5, 9)
+    before, after = (
+        learn(general, taught(starred, [label] * 600)).score(tested).parts[:, 0]
+        for label in (np.nan, 1)
+    )
+    assert after / before == pytest.approx(1, abs=0.3)
 
 
 def test_choosing_frames_teaches_a_preference_between_them():
