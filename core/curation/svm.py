@@ -11,7 +11,7 @@ from core.curation.arrays import Flags, blocks
 from core.curation.features import Features
 from core.curation.general import General
 from core.curation.learner import Scores
-from core.curation.lessons import USUAL_SHARE, Lessons
+from core.curation.lessons import Lessons
 from core.curation.process import squared_distances
 from core.vision.records import Floats
 
@@ -19,6 +19,7 @@ from core.vision.records import Floats
 _COSTS = (0.4, 1.5, 6.0)
 _GAMMAS = (0.08, 0.25, 0.8)
 _FOLDS = 10
+_SCORE_SPREAD = 0.15
 _MOST_SEARCHED = 300  # labels that the grid search sees; the last are the user's own
 _MOST_LABELS = 6000
 
@@ -28,16 +29,17 @@ class Svm:
     general: General  # only for its feature space, which is the default learner's too
     support: Floats
     coefficients: Floats
-    intercept: float
     gamma: float
 
     def score(self, features: Features) -> Scores:
-        scores = Scores.blank(len(features))
+        margin = np.zeros(len(features), np.float32)
         for block in blocks(len(features)):
             distances = squared_distances(self.general.points(features.take(block)), self.support)
-            margin = np.exp(-self.gamma * distances) @ self.coefficients + self.intercept
-            # A fixed sigmoid in place of Platt's fitted one, which on few labels can turn over.
-            scores.parts[block, -1] = (1 + np.tanh(margin)) / 2 - USUAL_SHARE
+            margin[block] = np.exp(-self.gamma * distances) @ self.coefficients
+        # In place of Platt's probabilities, which on few labels can turn the order over. With the
+        # default learner's range, spreading over events and subjects costs both the same.
+        scores = Scores.blank(len(features))
+        scores.parts[:, -1] = _SCORE_SPREAD * (margin - margin.mean()) / (margin.std() + 1e-12)
         return scores
 
 
@@ -48,14 +50,14 @@ def learn_svm(general: General, lessons: Lessons, start: Lessons | None = None) 
     both = both.take(slice(-_MOST_LABELS, None))
     points, kept = general.points(both), both.target > 0.5
     if kept.all() or not kept.any():
-        return Svm(general, points[:0], np.empty(0, np.float32), 0, 1)
+        return Svm(general, points[:0], np.empty(0, np.float32), 1)
     distances = squared_distances(points, points).astype(np.float64)
     searched = slice(-_MOST_SEARCHED, None)
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
         gamma, cost = _grid_search(distances[searched, searched], kept[searched])
         machine = _fitted(np.exp(-gamma * distances), kept, cost)
     coefficients = machine.dual_coef_[0].astype(np.float32)
-    return Svm(general, points[machine.support_], coefficients, machine.intercept_[0], gamma)
+    return Svm(general, points[machine.support_], coefficients, gamma)
 
 
 def _grid_search(distances: np.ndarray, kept: Flags) -> tuple[float, float]:

@@ -42,8 +42,8 @@ def cats_lead(scorer):
 @pytest.mark.parametrize("each", [6, 400])
 def test_opposite_labels_give_opposite_scores(learner, each):
     features, cats = cats_and_cars(each, 1), np.repeat([1, 0], each)
-    assert cats_lead(learner(shipped_general(), taught(features, cats))) > 0.3
-    assert cats_lead(learner(shipped_general(), taught(features, 1 - cats))) < -0.3
+    assert cats_lead(learner(shipped_general(), taught(features, cats))) > 0.25
+    assert cats_lead(learner(shipped_general(), taught(features, 1 - cats))) < -0.25
 
 
 def test_keeps_alone_or_rejects_alone_already_teach():
@@ -86,12 +86,12 @@ def test_another_taste_gives_a_start_that_own_labels_overrule():
     newcomer = learn(general, own.take(slice(0)), others)
     assert cats_lead(newcomer) > cats_lead(learn(general, own.take(slice(0)))) + 0.1
     assert newcomer.score(cats_and_cars(1, 9)).parts[0, PARTS.index("others")] > 0
-    assert cats_lead(learn(general, own, others)) < -0.3
+    assert cats_lead(learn(general, own, others)) < -0.25
 
 
 def test_the_collaborative_svm_starts_from_other_labels():
     start = taught(cats_and_cars(15, 1), np.repeat([1, 0], 15))
-    assert cats_lead(learn_svm(shipped_general(), start.take(slice(0)), start)) > 0.3
+    assert cats_lead(learn_svm(shipped_general(), start.take(slice(0)), start)) > 0.25
 
 
 @pytest.mark.parametrize(
