@@ -26,6 +26,8 @@ from core.log import start_logging
 # The window's thread asks for the interpreter many times in a frame, and waits this long each
 # time that a busy thread has it. Python's own 5 ms would make scrolling stutter during a scan.
 _SWITCH_INTERVAL = 0.0005
+# A full garbage collection stops every thread, for 60 ms with 100,000 photos, so make it rare.
+_COLLECTION_THRESHOLDS = 5000, 10, 200
 
 
 def launch(library_folder: Path | None, profile: str | None, folders: Sequence[Path]) -> int:
@@ -45,16 +47,15 @@ def launch(library_folder: Path | None, profile: str | None, folders: Sequence[P
         window = open_window(library, resume_profile=profile is None)
         doorbell.rang.connect(window.receive)
         doorbell.rang.connect(window.come_forward)
+        window.closing.connect(doorbell.close)
         if sys.platform == "darwin":
             application.installEventFilter(FileOpener(window))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
         with reporting_errors(window.context):
             window.receive(list(folders))
-            QTimer.singleShot(0, window.context.scans.warm_up)
-            gc.freeze()  # or each full collection would walk all of Qt's bindings again
+            settle_in(window)
             status = application.exec()
-        doorbell.close()
         window.context.close()
     return status
 
@@ -65,6 +66,7 @@ def start_application() -> QApplication:
     application.setDesktopFileName("keepsake")
     application.setWindowIcon(application_icon())
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     return application
 
 
@@ -77,6 +79,13 @@ def open_window(library: Library, *, resume_profile: bool = True) -> MainWindow:
     window = MainWindow(library, settings)
     window.show()
     return window
+
+
+def settle_in(window: MainWindow) -> None:
+    """What is done once in a process, after its window is up."""
+    gc.freeze()  # or each full collection would walk all of Qt's bindings again
+    if window.context.collection is None:  # a drop is all that can come next
+        QTimer.singleShot(0, window.context.scans.warm_up)
 
 
 class FileOpener(QObject):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -17,7 +17,7 @@ from app.window.archive.commands import connect_archive
 from app.window.context import Context
 from app.window.curate.page import CuratePage
 from app.window.look.controls import column, frame, row
-from app.window.look.focus import order_as_laid_out
+from app.window.look.focus import move_focus
 from app.window.look.theme import apply_theme
 from app.window.photos.browser import PhotoBrowser
 from app.window.shell.collection_commands import CollectionCommands
@@ -41,6 +41,8 @@ _FIRST_SIZE = QSize(1440, 900)
 
 class MainWindow(QMainWindow):
     """Whoever opened `library` closes it, after this window."""
+
+    closing = Signal()  # work that is under way may yet take a moment to stop
 
     def __init__(self, library: Library, settings: Settings) -> None:
         super().__init__()
@@ -90,6 +92,7 @@ class MainWindow(QMainWindow):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self.curate.welcome.light_up(True)
+            self.context.scans.warm_up()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self.curate.welcome.light_up(False)
@@ -101,10 +104,11 @@ class MainWindow(QMainWindow):
         self.receive(local_paths(event.mimeData()))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order_as_laid_out(self)
-        return super().focusNextPrevChild(forwards)
+        move_focus(self, forwards=forwards)
+        return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
         if typing := self.focusWidget():
             typing.clearFocus()  # which saves a keyword that was still being typed
         self._immerse(False)

@@ -74,7 +74,7 @@ class Conditions(QObject):
         elif (
             not self._context.settings.told_how_to_review and self._browser.views.view is View.GRID
         ):
-            self.banner.present("hand-pointing", _HOW_TO_REVIEW, ("Got It", self._dismiss_help))
+            self.banner.present("hand-pointing", _HOW_TO_REVIEW, ("Got It", self.dismiss_help))
         else:
             self.banner.hide()
 
@@ -95,6 +95,8 @@ class Conditions(QObject):
             self._present(
                 "warning", "This collection cannot be shown", session.failure, ("Retry", again)
             )
+        elif session.loading and session.review is None:
+            self._present("image", f"Opening “{collection.name}”", "", busy=True)
         elif (
             session.loading
             or session.growing
@@ -154,7 +156,7 @@ class Conditions(QObject):
 
         job.stepped.connect(show)
 
-    def _dismiss_help(self) -> None:
+    def dismiss_help(self) -> None:
         self._context.change_settings(told_how_to_review=True)
         self._refresh()
 

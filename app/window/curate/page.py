@@ -177,6 +177,7 @@ class CuratePage(QStackedWidget):
         def tell(_: Change) -> None:
             self._context.collections_changed.emit()
             if not reopening:
+                self.conditions.dismiss_help()
                 self._context.toast(
                     "Saved. The next suggestions will be closer to your taste.",
                     ("Export Keepers…", self.export),

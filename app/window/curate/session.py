@@ -55,6 +55,7 @@ class Session(QObject):
         self._judging = Latest(self, context.tasks.bulk)
         context.collection_opened.connect(self._open)
         context.photos_changed.connect(self._reload)
+        context.profile_changed.connect(self._clear)
         context.marks_replaced.connect(self._reload)
         context.taste_changed.connect(self._judge)
         context.edits.changed.connect(self._note_change)
@@ -95,13 +96,16 @@ class Session(QObject):
         self.report = None
         if not (before and self.collection and before.id == self.collection.id):
             self.show = ALL if before else self.show
-            self.growing = self.can_update = self._touched = False
-            self._orders, self._found = None, []
-            self._wait, self._ranked_at = _FIRST_WAIT_SECONDS, 0.0
-            for work in (self._loading, self._arriving, self._sorting, self._judging):
-                work.drop()
-            self._model.show(PhotoSet(), Arrangement(np.empty(0, np.intp)))
+            self._clear()
         self._load(rank=False)
+
+    def _clear(self) -> None:
+        self.growing = self.can_update = self._touched = False
+        self._orders, self._found = None, []
+        self._wait, self._ranked_at = _FIRST_WAIT_SECONDS, 0.0
+        for work in (self._loading, self._arriving, self._sorting, self._judging):
+            work.drop()
+        self._model.show(PhotoSet(), Arrangement(np.empty(0, np.intp)))
 
     @property
     def _revising(self) -> bool:
@@ -118,6 +122,9 @@ class Session(QObject):
         def read(collection: Collection) -> tuple["Review", Orders]:
             curator = self._library.curator
             review = curator.suggest(collection) if rank else curator.open(collection)
+            if shown is None and not review.taste_key and not review.marks.decisions:
+                # It was last shown part-way through its scan, and nobody has begun on it.
+                review = curator.suggest(collection)
             _ = review.table.row_of  # so that the first click need not build it
             return review, Orders.of(review, curator.event_places(review) if with_places else ())
 

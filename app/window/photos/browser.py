@@ -102,6 +102,8 @@ class PhotoBrowser(QWidget):
         if len(self.model) and self.views.geometry().contains(event.pos()):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            # The click that dismisses the menu must not go on to toggle a photo.
+            menu.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
             others = [
                 switch for view, switch in self.views.switches.items() if view != self.views.view
             ]

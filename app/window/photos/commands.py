@@ -38,16 +38,21 @@ class PhotoCommands(QObject):
             rate = partial(self._mark, partial(marking.rate, stars=number))
             stars.addAction(action(views, counted(number, "Star"), rate, str(number)))
         self._open_stack = action(views, "Open or Close Stack", self._toggle_stack, "S")
+        self._open_all = action(
+            views, "Open or Close All Stacks", model.toggle_all_stacks, "Shift+S"
+        )
         self._merge = action(views, "Stack Together", self._stack_together, "Ctrl+G")
         self._split = action(views, "Unstack", self._unstack, "Ctrl+Shift+G")
+        toggle = views.local_action("Keep or Leave", lambda: self._mark(marking.toggle), "Space")
+        toggle.setAutoRepeat(False)
         self.photo_entries: Entries = [
-            views.local_action("Keep or Leave", lambda: self._mark(marking.toggle), "Space"),
+            toggle,
             *decisions,
             action(views, "Keep Only This Frame", lambda: self.choose(model.current), "K"),
             stars,
             action(views, "Keywords", edit_keywords, "Ctrl+K"),
             None,
-            *(self._open_stack, self._merge, self._split),
+            *(self._open_stack, self._open_all, self._merge, self._split),
             None,
             action(views, "More Like This", self._find_similar, "M"),
             action(views, "Show in Folder", self._show_in_folder, "Ctrl+R"),
@@ -70,6 +75,8 @@ class PhotoCommands(QObject):
             views.frames.hold(row)
 
     def _mark(self, mark: Callable[[Rows], None], *, advance: bool = False) -> None:
+        if self._model.current == NOWHERE:
+            return
         self._model.pointed = True
         self._views.grid.scroll_to_current()
         mark(self._views.targets())
@@ -117,5 +124,6 @@ class PhotoCommands(QObject):
         ranked = some and bool((rows < model.photos.ranked).all())
         stacked = some and model.depth[model.position] > 1
         self._open_stack.setEnabled(bool(stacked) and not self._views.comparing)
+        self._open_all.setEnabled(some and not self._views.comparing)
         self._merge.setEnabled(ranked and len(rows) > 1)
         self._split.setEnabled(ranked and bool((model.photos.stack[rows] != ALONE).any()))

@@ -25,7 +25,7 @@ class KeepButton(QPushButton):
         mark.fill(Qt.GlobalColor.transparent)
         with QPainter(mark) as painter:
             prepare(painter)
-            paint_mark(painter, QRectF(0, 0, _MARK, _MARK), state)
+            paint_mark(painter, QRectF(0, 0, _MARK, _MARK), state, on_photo=False)
         self.setIcon(QIcon(mark))
         self.setText(f" {state.value}")
         self.setAccessibleName(f"{state.value}. Keep it or leave it")

@@ -144,6 +144,20 @@ class PhotoModel(QObject):
             self._refold()
             self.go_to(int(self.position_of[row]))
 
+    def toggle_all_stacks(self) -> None:
+        self._opened[:] = not self._opened[self.photos.stack != ALONE].any()
+        self._refold()
+        self.go_to(self.position)
+
+    def go_to_stack(self, direction: int) -> bool:
+        """Go to the next stack or the one before, and say whether there was one."""
+        stack = self.photos.stack[self.rows]
+        positions = np.flatnonzero((self.depth > 1) & (stack != self.photos.stack[self.current]))
+        ahead = positions[(positions - self.position) * direction > 0][::direction]
+        if len(ahead):
+            self.go_to(int(ahead[0]))
+        return len(ahead) > 0
+
     def _refold(self) -> None:
         self.about_to_rearrange.emit()
         self._fold()

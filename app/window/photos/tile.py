@@ -130,7 +130,7 @@ def paint_frame(painter: QPainter, photo: QRectF, state: State) -> None:
     painter.drawRoundedRect(photo.adjusted(-2.5, -2.5, 2.5, 2.5), 3, 3)
 
 
-def paint_mark(painter: QPainter, disc: QRectF, state: State) -> None:
+def paint_mark(painter: QPainter, disc: QRectF, state: State, *, on_photo: bool = True) -> None:
     """A filled tick for kept, a hollow one for suggested, and a cross for rejected."""
     fill, rim, ink = {
         State.KEPT: (colours.accent, colours.accent, colours.on_accent),
@@ -138,6 +138,8 @@ def paint_mark(painter: QPainter, disc: QRectF, state: State) -> None:
         State.PASSED: (_SCRIM, _ON_SCRIM, _ON_SCRIM),
         State.REJECTED: (_SCRIM, _SCRIM, _ON_SCRIM),
     }[state]
+    if state is State.PASSED and not on_photo:
+        fill, rim = colours.raised, colours.muted
     painter.setPen(QPen(rim, 1.5))
     painter.setBrush(fill)
     painter.drawEllipse(disc.adjusted(0.75, 0.75, -0.75, -0.75))

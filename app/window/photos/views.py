@@ -67,6 +67,8 @@ class Views(QStackedWidget):
             *self.switches.values(),
             self.local_action("Open or Close", self._open_or_close, "Return", "Enter"),
             self.local_action("Back", self._back, "Esc"),
+            action(self, "Next Stack", lambda: self._go_to_stack(1), "."),
+            action(self, "Previous Stack", lambda: self._go_to_stack(-1), ","),
             None,
             action(self, "Zoom to 100%", self._toggle_zoom, "Z"),
             action(self, "Larger", lambda: self._magnify(1.25), "+", "=", "Ctrl++", "Ctrl+="),
@@ -183,6 +185,13 @@ class Views(QStackedWidget):
                 widget.setAccessibleDescription(words)
                 if widget.hasFocus():
                     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, words))
+
+    def _go_to_stack(self, direction: int) -> None:
+        if not len(self._model) or not self._model.go_to_stack(direction):
+            self._context.toast("There are no more stacks that way.")
+        elif self.comparing:
+            self.frames.present(self._rows_to_compare(), pairwise=self.view is View.COMPARE)
+        self.grid.scroll_to_current()
 
     def _open_or_close(self) -> None:
         self.show_view(View.LOUPE if self.view is View.GRID else View.GRID)

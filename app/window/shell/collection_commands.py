@@ -45,6 +45,7 @@ class CollectionCommands(QObject):
         self._enable()
 
     def choose(self) -> None:
+        self._context.scans.warm_up()
         choose_folder(self._window, "Choose a folder of photos", lambda folder: self.add([folder]))
 
     def add(self, paths: Sequence[Path]) -> None:

@@ -43,7 +43,7 @@ class Menus(QObject):
         )
         self._quit = action(window, "Quit", window.close, "Ctrl+Q")
         self._help = [
-            action(window, "Keys", lambda: KeysSheet(window, self.entries()).show(), "?", "F1"),
+            action(window, "Keys", self._show_keys, "?", "F1"),
             action(window, "Open Log Folder", lambda: open_folder(context.library.store.folder)),
             action(window, "About Keepsake", self._about),
         ]
@@ -55,12 +55,9 @@ class Menus(QObject):
         tabs.switched.connect(self._fill)
         self._name_steps()
 
-    def entries(self) -> dict[str, Entries]:
-        """By menu. A page with no photos borrows Curate's, which are disabled while hidden."""
+    def _entries(self, browser: PhotoBrowser | None) -> dict[str, Entries]:
         page = self._tabs.page
-        browser = page.findChild(PhotoBrowser) or self._tabs.findChild(PhotoBrowser)
-        assert browser
-        of_photos = browser.menu_entries()
+        of_photos = browser.menu_entries() if browser else {"Edit": [], "Photo": [], "View": []}
         return {
             "File": [
                 *(self._collections.add_action, None, *self._collections.actions, None),
@@ -74,8 +71,14 @@ class Menus(QObject):
         }
 
     def _fill(self) -> None:
-        for title, entries in self.entries().items():
+        """A key works for as long as its command is in a menu, even if its photos are hidden."""
+        for title, entries in self._entries(self._tabs.page.findChild(PhotoBrowser)).items():
             fill_menu(self._menus[title], entries)
+            self._menus[title].setEnabled(bool(entries))
+
+    def _show_keys(self) -> None:
+        browser = self._tabs.page.findChild(PhotoBrowser) or self._tabs.findChild(PhotoBrowser)
+        KeysSheet(self._window, self._entries(browser)).show()
 
     def _name_steps(self) -> None:
         commands = {"Undo": self.undo, "Redo": self.redo}

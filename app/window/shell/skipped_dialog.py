@@ -48,7 +48,7 @@ class SkippedDialog(Dialog):
         table.verticalHeader().hide()
         table.horizontalHeader().hide()
         table.horizontalHeader().setStretchLastSection(True)
-        table.setColumnWidth(0, 240)
+        table.setColumnWidth(0, 220)
         table.selectRow(0)
 
         def reveal() -> None:
@@ -60,4 +60,4 @@ class SkippedDialog(Dialog):
             table,
             row(button("Show in Folder", reveal), None, button("Close", self.close, "primary")),
         )
-        self.resize(720, 420)
+        self.resize(860, 420)

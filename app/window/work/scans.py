@@ -70,7 +70,8 @@ class Scans(QObject):
             if self._library.models.ready:
                 self._library.scanner.warm_up()
 
-        self._tasks.bulk(self, load)
+        if not self._running:
+            self._tasks.bulk(self, load)
 
     def prepare_models(self, source: Path | None = None) -> None:
         """Download the models, or take them from `source`, in place of any attempt under way."""

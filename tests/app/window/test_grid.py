@@ -191,6 +191,16 @@ def test_stacks_are_split_and_merged_and_that_is_remembered(trip):
     assert trip.model.depth.tolist() == [3] + [1] * 9
 
 
+def test_all_stacks_open_at_once_and_keys_go_from_stack_to_stack(trip):
+    trip.press("End", "Shift+Left", "Ctrl+G")
+    trip.press("Shift+S")
+    assert len(trip.names()) == 12
+    trip.press("Shift+S", "Home", "N", ".")
+    assert (len(trip.names()), trip.model.position, len(trip.views.frames.panes)) == (9, 8, 2)
+    trip.press(",")
+    assert len(trip.views.frames.panes) == 3
+
+
 def test_plus_and_minus_resize_the_thumbnails(trip):
     height, slider = trip.views.grid.places.height, trip.browser.bar.size_slider
     trip.press("+", "+")

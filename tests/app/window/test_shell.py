@@ -239,12 +239,19 @@ def test_the_keys_sheet_lists_the_keys_and_none_is_used_twice(trip):
     assert len(keys) == len(set(keys)) > 40
 
 
+def test_keys_do_not_reach_photos_on_another_tab(trip):
+    trip.press("Ctrl+3", "X", "Shift+X", "3", "Ctrl+Shift+D")
+    assert trip.window.tabs.page is not trip.curate
+    assert (trip.marks().decisions, trip.marks().stars) == ({}, {})
+
+
 def test_tab_visits_named_controls_in_reading_order(trip):
     def name(widget):
         return widget.accessibleName() or (
             isinstance(widget, QAbstractButton) and widget.text().strip()
         )
 
+    trip.wait(trip.browser.inspector.keywords.isVisible)
     visited = []
     while (widget := QApplication.focusWidget()) not in visited:
         visited.append(widget)

@@ -1,0 +1,170 @@
+"""The measurements that `benchmarks.window` takes inside a running window."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PIL import Image
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.window.launch import settle_in, start_application
+from benchmarks.timing import seconds, typical_seconds
+from core.library import Library
+from tests.app.window.driver import Driver
+
+_FRAME_SECONDS = 1 / 60
+
+
+class Stalls:
+    """The longest time for which the event loop has not come round."""
+
+    def __init__(self) -> None:
+        self._longest, self._last = 0.0, time.perf_counter()
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._beat)
+        self._timer.start()
+
+    def take(self) -> float:
+        longest, self._longest, self._last = self._longest, 0.0, time.perf_counter()
+        return longest
+
+    def _beat(self) -> None:
+        now = time.perf_counter()
+        self._longest, self._last = max(self._longest, now - self._last), now
+
+
+class Memory(threading.Thread):
+    """The most that this process and its children have held at once."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.peak = 0
+        self.start()
+
+    def run(self) -> None:
+        process = psutil.Process()
+        while True:
+            with suppress(psutil.NoSuchProcess):
+                family = (process, *process.children(recursive=True))
+                self.peak = max(self.peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.1)
+
+
+def drop_and_export(library: Path, photos: Path) -> dict[str, float]:
+    memory, app = Memory(), _open(library)
+    app.settle()
+    _rest(app, 3)  # nobody drops a folder sooner, and the models load meanwhile
+    stalls, start, thumbnails = Stalls(), time.perf_counter(), app.context.images.thumbnails
+    app.drop(photos, settle=False)
+    grid = app.views.grid
+    app.wait(lambda: any(thumbnails.any_size(tile.photo_id) for tile in grid.tiles.values()))
+    result = {"thumbnail": time.perf_counter() - start}
+    app.wait(lambda: app.model.photos.keep.any())
+    result["highlights"] = time.perf_counter() - start
+    app.settle()
+    result["scan"] = stalls.take()
+
+    archiver, collection = app.library.archiver, app.context.collection
+    app.context.tasks.start_job(
+        app.window,
+        "Export",
+        lambda progress: archiver.export(
+            archiver.keepers_of([collection]), library / "archive", progress=progress
+        ),
+    )
+    app.settle()
+    result |= {"export": stalls.take(), "memory": memory.peak}
+    app.close()
+    return result
+
+
+def loupe(library: Path, photos: Path) -> dict[str, float]:
+    app = _open(library)
+    app.drop(photos)
+    canvas = app.views.loupe.canvas
+
+    def next_photo() -> float:
+        _rest(app, 0.1)
+        app.settle()
+        before = canvas.photo_id
+        taken = _until_painted(app, "Right", lambda: canvas.photo_id != before)
+        assert canvas.is_sharp
+        return taken
+
+    def decode() -> None:
+        with Image.open(next(photos.iterdir())) as picture:
+            picture.load()
+
+    result = {"decode": typical_seconds(decode)}
+    for name, key in (("fit", "E"), ("zoomed", "Z")):
+        app.press("Home", key)
+        result[name] = max(next_photo() for _ in range(min(8, len(app.model) - 1)))
+    app.close()
+    return result
+
+
+def browse(library: Path) -> dict[str, float]:
+    memory, app = Memory(), _open(library)
+    stalls = Stalls()
+    app.settle()
+    result = {"opening": stalls.take()}
+    bar = app.views.grid.verticalScrollBar()
+
+    def frame(top: int) -> float:
+        """With the thumbnails that arrived since the last one, as in a real scroll."""
+        time.sleep(_FRAME_SECONDS / 2)
+        return seconds(lambda: (bar.setValue(top), QApplication.processEvents()))
+
+    result["scroll"] = _p95([frame(top % bar.maximum()) for top in range(0, 24_000, 40)])
+    result["drag"] = _p95([frame(bar.maximum() * step // 200) for step in range(200)])
+
+    def toggle() -> float:
+        app.press("Right", settle=False)
+        _rest(app, 0.12)
+        before = app.model.photos
+        return _until_painted(app, "Space", lambda: app.model.photos is not before)
+
+    app.press("Home")
+    result["toggle"] = _p95([toggle() for _ in range(60)])
+
+    learned = []
+    app.press("Ctrl+Shift+D", settle=False)
+    stalls.take()
+    app.wait(lambda: app.model.photos.review.verdicts.all())
+    app.context.taste_changed.connect(lambda: learned.append(True))
+    app.wait(lambda: learned)
+    app.settle()
+    result |= {"retrain": stalls.take(), "memory": memory.peak}
+    app.close()
+    return result
+
+
+def _open(library: Path) -> Driver:
+    start_application()
+    app = Driver(Library(library), size=(1920, 1080))
+    app.patience = 1800
+    settle_in(app.window)
+    return app
+
+
+def _until_painted(app: Driver, key: str, answered: Callable[[], bool]) -> float:
+    def press() -> None:
+        app.press(key, settle=False)
+        app.wait(answered)
+        QApplication.processEvents()
+
+    return seconds(press)
+
+
+def _rest(app: Driver, duration: float) -> None:
+    end = time.perf_counter() + duration
+    app.wait(lambda: time.perf_counter() > end)
+
+
+def _p95(times: list[float]) -> float:
+    return float(np.percentile(times, 95))
