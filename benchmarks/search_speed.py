@@ -4,26 +4,30 @@ python -m benchmarks.search_speed [PHOTOS]
 """
 
 import multiprocessing
+import os
 import shutil
 import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import psutil
 
+from app.window.launch import settle_in, start_application
+from app.window.work.settings import Settings
 from benchmarks import fp32
 from benchmarks.synthetic import synthetic_library
 from benchmarks.timing import seconds
+from benchmarks.window_trials import Memory
 from core.library import Library
 from core.search.records import Query
 from core.store.marks import Decision, Field
 from core.store.revisions import Revision
+from tests.app.window.driver import Driver
 
+FIRST = "a beach"
 PHRASES = (
     "boats in a harbour at sunset",
     "Berge mit Schnee",
@@ -33,53 +37,28 @@ PHRASES = (
     "landscape",
 )
 KEYSTROKES = [
-    each[:end] for each in PHRASES for end in range(1, len(each) + 1) if each[end - 1] != " "
+    each[: end + 1] for each in PHRASES for end, letter in enumerate(each) if letter != " "
 ]
-FIRST = "a beach"
 
 
-@contextmanager
-def watching_memory() -> Iterator[list[int]]:
-    """The list holds the peak, in bytes, of this process and its children."""
-    process, peak, done = psutil.Process(), [0], threading.Event()
-
-    def watch() -> None:
-        while not done.wait(0.05):
-            try:
-                family = [process, *process.children()]
-                peak[0] = max(peak[0], sum(each.memory_info().rss for each in family))
-            except psutil.NoSuchProcess:
-                continue
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield peak
-    finally:
-        done.set()
-        watcher.join()
+class Figures(NamedTuple):
+    first: float
+    median: float
+    slow: float  # the 95th percentile
+    memory: int
 
 
-def typing(search: Callable[[str], object]) -> list[float]:
+def measure(search: Callable[[str], object], warm_up: Callable[[], object]) -> Figures:
+    memory, first = Memory(), seconds(lambda: search(FIRST))
+    warm_up()
     times = [seconds(lambda text=text: search(text)) for text in KEYSTROKES]
-    return np.percentile(times, [50, 95]).tolist()
+    return Figures(first, *np.percentile(times, [50, 95]), memory.peak)
 
 
-def as_the_window(place: Path) -> list[float]:
-    with watching_memory() as peak, Library(place) as library:
-
-        def search(text: str) -> None:
-            library.searcher.search(Query(text), wait=False)
-
-        first = seconds(lambda: search(FIRST))
-        background = seconds(library.searcher.refresh)
-        return [first, *typing(search), peak[0], background]
-
-
-def as_the_baseline(place: Path) -> list[float]:
+def baseline(place: Path) -> Figures:
+    from core.vision.conversion import TOKEN_WEIGHTS
     from core.vision.runtime import open_session
     from core.vision.text_encoder import TextEncoder
-    from core.vision.towers import TOKEN_WEIGHTS
 
     with Library(place) as library:
         tokenise, tower = TextEncoder(library.models).tokenise, fp32.text_tower()
@@ -93,8 +72,41 @@ def as_the_baseline(place: Path) -> list[float]:
             [[vector]] = session.run(None, {"tokens": tokens[tokenise(text)][None]})
             np.argsort(-(embeddings @ vector))
 
-        with watching_memory() as peak:
-            return [seconds(lambda: search(FIRST)), *typing(search), peak[0], 0]
+        return measure(search, lambda: None)
+
+
+def searcher(place: Path) -> Figures:
+    with Library(place) as library:
+        return measure(
+            lambda text: library.searcher.search(Query(text), wait=False),
+            lambda: library.searcher.refresh(),
+        )
+
+
+def window(place: Path) -> Figures:
+    """From the key to the grid having its photos, with the last collection open in Curate."""
+    start_application()
+    app = Driver(Library(place), size=(1920, 1080))
+    app.patience = 1800
+    settle_in(app.window)
+    app.settle()
+
+    def search(text: str) -> None:
+        page = app.window.tabs.open("Search")
+        before = app.model.photos
+        page.box.setText(text)
+        app.wait(lambda: app.model.photos is not before)
+
+    figures = measure(search, app.settle)
+    app.close()
+    return figures
+
+
+def window_on_a_trip(place: Path) -> Figures:
+    with Library(place) as library:
+        [trip] = library.add([Path(library.store.photos.paths()[0][1]).parent])
+    Settings(collection=trip.id).write(place)
+    return window(place)
 
 
 def give_history(place: Path) -> None:
@@ -109,32 +121,31 @@ def give_history(place: Path) -> None:
         library.store.revisions.record(library.profile, "Done", revisions)
 
 
-def in_a_new_process(work: Callable[[Path], list[float]], place: Path) -> list[float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        return child.submit(work, place).result()
-
-
 def main(count: int = 100_000) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        skipped = shutil.ignore_patterns("cache")
-        place = shutil.copytree(synthetic_library(count), Path(scratch, "library"), ignore=skipped)
-        give_history(place)
-        runs = {
-            "fp32 text tower, NumPy scan": in_a_new_process(as_the_baseline, place),
-            "Keepsake, after a scan": in_a_new_process(as_the_window, place),
-            "Keepsake, after a restart": in_a_new_process(as_the_window, place),
-        }
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    trials = {
+        "fp32 text tower, NumPy scan": baseline,
+        "Keepsake, first time after a scan": searcher,
+        "Keepsake, after a restart": searcher,
+        "The window, with all the photos open in Curate": window,
+        "The window, with 500 open in Curate": window_on_a_trip,
+    }
     print(
         f"| {count:,} synthetic photos | First query | Keystroke, median | Keystroke, 95th "
-        "| 95th against the baseline | Peak memory | Background work |\n" + "|---" * 7 + "|"
+        "| 95th against the baseline | Peak memory |\n" + "|---" * 6 + "|"
     )
-    baseline = next(iter(runs.values()))[2]
-    for name, (first, median, slow, peak, background) in runs.items():
-        print(
-            f"| {name} | {first:.2f} s | {median * 1000:.0f} ms | {slow * 1000:.0f} ms "
-            f"| {slow / baseline:.2f}× | {peak / 1e6:.0f} MB "
-            f"| {f'{background:.1f} s' if background else ''} |"
-        )
+    with tempfile.TemporaryDirectory() as scratch:
+        place, runs = shutil.copytree(synthetic_library(count), Path(scratch, "library")), []
+        give_history(place)
+        for name, trial in trials.items():
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+                runs.append(run := child.submit(trial, place).result())
+            print(
+                f"| {name} | {run.first:.2f} s | {run.median * 1000:.0f} ms "
+                f"| {run.slow * 1000:.0f} ms | {run.slow / runs[0].slow:.2f}× "
+                f"| {run.memory / 1e6:.0f} MB |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -57,11 +57,14 @@ class Results:
 
     @property
     def photo_ids(self) -> list[int]:
-        return [int(photo_id) for photo_id in self.library.ids[self.rows].tolist()]
+        return self.first_ids(len(self))
+
+    def first_ids(self, count: int) -> list[int]:
+        return list(self.library.ids[self.rows[:count]].tolist())
 
     def with_frames(self, count: int) -> list[int]:
         """The ids of the first results, each followed by the other frames of its burst."""
-        fronts = self.library.ids[self.rows[:count]].tolist()
+        fronts = self.first_ids(count)
         return [each for front in fronts for each in (front, *self.behind.get(front, ()))]
 
 

@@ -97,7 +97,7 @@ class Searcher:
         return found.listing if found else []
 
     def set_stance(self, interest: str, stance: Stance) -> None:
-        marked = self._marked_now(self._shelf.catalogue(current=True))
+        marked = self._marked_now(self._shelf.catalogue(current=False))
         adjustments = self._knowing(interest, marked).adjusted(interest, stance)
         self._store.profiles.set_preference(self._profile, _ADJUSTMENTS, adjustments)
 

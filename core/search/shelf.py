@@ -29,7 +29,9 @@ class Shelf:
 
     def ready_topics(self, catalogue: Catalogue) -> Topics | None:
         """Those of this or an earlier run, if they need no work."""
-        topics = self._topics = self._topics or self._cache.read(Topics)
+        if self._topics is None and (cached := self._cache.read(Topics)):
+            self._topics = self._topics or cached  # a fit may have ended meanwhile
+        topics = self._topics
         return topics if topics and topics.covers(catalogue.table) else None
 
     def topics(self, catalogue: Catalogue, sampler: Sampler = lda.count_words) -> Topics:

@@ -19,17 +19,18 @@ _MOST_CHARACTERS = 2000
 _SHORTEST_PREFIX = 3
 
 _END = "\n"
-_LETTER = r"[^\W\d_]"
+_LETTER = r"(?:[^\W\d_]|[\u0900-\u0eff])"  # from Hindi to Lao, vowel signs are not \w
 _WORD = re.compile(rf"{_LETTER}+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CAMEL_HUMP = re.compile("[A-Z](?<=[a-z].)(?=[a-z])")
-# Thai, Lao, kana, Chinese and the parts of Hangul, where words run together.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]")
+# Thai, Lao, kana, Chinese and Hangul, where words run together.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 def fold(text: str) -> str:
     """Without case or accents, however they were encoded."""
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).casefold()
 
 
 @cache

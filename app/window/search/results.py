@@ -13,7 +13,7 @@ from core.errors import KeepsakeError
 from core.search.records import Answer, Filters, Results
 
 # Each photo shown is read from the library, which must keep up with typing.
-FIRST_PAGE = 1000
+FIRST_PAGE = 500
 
 
 class ResultsView(QObject):
@@ -24,6 +24,7 @@ class ResultsView(QObject):
         self._session = session
         self._clear_filters = clear_filters
         self._results: Results | None = None
+        self._count = 0  # of the results that are on show
         self.browser = PhotoBrowser(context)
         self.summary = Summary(lambda: self.with_all_shown(None))
         self.browser.banners.addWidget(self.summary)
@@ -34,7 +35,7 @@ class ResultsView(QObject):
 
     def with_all_shown(self, then: Callable[[], object] | None) -> None:
         results = self._results
-        if results and len(self.browser.model.photos) < len(results.with_frames(len(results))):
+        if results and self._count < len(results):
             self._show(results, len(results), then)
         elif then:
             then()
@@ -44,7 +45,7 @@ class ResultsView(QObject):
         if before and not asked:
             # Nothing moves under someone who is working through the photos.
             in_use = browser.views.view is not View.GRID or browser.views.hasFocus()
-            if in_use or before.photo_ids == results.photo_ids:
+            if in_use or before.first_ids(self._count + 1) == results.first_ids(self._count + 1):
                 return
         self._results = results
         self._show(results, min(len(results), FIRST_PAGE))
@@ -54,9 +55,11 @@ class ResultsView(QObject):
     def _show(self, results: Results, count: int, then: Callable[[], object] | None = None) -> None:
         stacks = {
             frame: number
-            for number, (front, frames) in enumerate(results.behind.items())
-            for frame in (front, *frames)
+            for number, front in enumerate(results.first_ids(count))
+            if front in results.behind
+            for frame in (front, *results.behind[front])
         }
+        self._count = count
         notes = {photo_id: f"For you: {name}" for photo_id, name in results.lifted_by.items()}
         self.browser.show_ranked(results.with_frames(count), notes, then, stacks=stacks)
         self.summary.present(self._session.query, results, count)

@@ -26,6 +26,7 @@ def match(query, *texts, **options):
         ("서울", "서울여행"),
         ("МОСКВА", "москва"),
         ("Di", "Di"),
+        ("कुत्ता", "मेरा कुत्ता"),
     ],
 )
 def test_words_match_however_they_are_written(query, text):
@@ -33,7 +34,15 @@ def test_words_match_however_they_are_written(query, text):
 
 
 @pytest.mark.parametrize(
-    ("query", "text"), [("cat", "Catalonia"), ("cat", "bobcat"), ("12", "IMG_1234"), ("*", "a")]
+    ("query", "text"),
+    [
+        ("cat", "Catalonia"),
+        ("cat", "bobcat"),
+        ("12", "IMG_1234"),
+        ("*", "a"),
+        ("パン", "ハン"),
+        ("किला", "केला"),
+    ],
 )
 def test_part_of_a_word_is_no_match(query, text):
     assert not match(query, text).complete.any()
