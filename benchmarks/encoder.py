@@ -13,7 +13,7 @@ from PIL import Image
 from benchmarks import fp32
 from benchmarks.data import CACHE, SHARED_DATA
 from core.vision.conversion import TOKEN_WEIGHTS
-from core.vision.image_encoder import NO_MERGES, ImageEncoder, pixel_values
+from core.vision.image_encoder import ImageEncoder, pixel_values
 from core.vision.models import Models
 from core.vision.records import Floats
 from core.vision.runtime import open_session, unit_length
@@ -65,6 +65,9 @@ def main() -> None:
     def exact(photo: Image.Image) -> Floats:
         return unit_length(session.run(["embedding"], {"pixel_values": pixel_values(photo)})[0][0])
 
+    def quick(photo: Image.Image) -> Floats:
+        return images.encode(photo)[0]
+
     def report(name: str, encode: Encode, embeddings: Floats, texts: Floats) -> None:
         cosines = np.sum(embeddings * exact_photos, axis=1)
         recalls = [recall_at_1(part, embeddings) for part in np.split(texts, len(LANGUAGES))]
@@ -80,12 +83,7 @@ def main() -> None:
     print(f"| Towers | Mean cosine | Least cosine | {' | '.join(LANGUAGES)} | Image speed |")
     print("|---" * (4 + len(LANGUAGES)) + "|")
     report("fp32", exact, exact_photos, exact_captions)
-    variants: dict[str, Encode] = {
-        "8-bit": lambda photo: images.encode(photo, merges=NO_MERGES)[0],
-        "8-bit, tokens merged (shipped)": lambda photo: images.encode(photo)[0],
-    }
-    for name, encode in variants.items():
-        report(name, encode, np.array([encode(photo) for photo in photos]), quick_captions)
+    report("8-bit", quick, np.array([quick(photo) for photo in photos]), quick_captions)
     cosine = np.sum(quick_captions * exact_captions, axis=1).mean()
     print(f"\n{len(photos)} photos. Mean cosine of the 8-bit text tower to fp32: {cosine:.4f}.")
 

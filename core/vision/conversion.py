@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 import resources
 from core import durable
@@ -11,6 +12,8 @@ from core.progress import Progress
 from core.vision import models, towers
 from core.vision.checkpoint import WIDTH, Checkpoint
 from core.vision.linear import to_int8
+from core.vision.records import Floats
+from core.vision.text_encoder import FILLER_TOKENS, token_vectors
 
 CALIBRATION = resources.FOLDER / "encoder_calibration.npz"
 TOKEN_WEIGHTS = "text_model.embeddings.token_embedding.weight"
@@ -47,10 +50,17 @@ def _write_text_tower(checkpoint: Checkpoint, file: BinaryIO) -> None:
 
 
 def _write_token_table(checkpoint: Checkpoint, file: BinaryIO) -> None:
-    header = {"descr": _TOKEN_ROW.descr, "fortran_order": False, "shape": (_VOCABULARY,)}
+    shape = (_VOCABULARY + FILLER_TOKENS,)
+    header = {"descr": _TOKEN_ROW.descr, "fortran_order": False, "shape": shape}
     np.lib.format.write_array_header_1_0(file, header)
-    rows = np.empty(_ROWS_AT_ONCE, _TOKEN_ROW)
     for start in range(0, _VOCABULARY, _ROWS_AT_ONCE):
         values = checkpoint.tensor(TOKEN_WEIGHTS, slice(start, start + _ROWS_AT_ONCE))
-        rows["levels"], rows["step"] = to_int8(values, axis=1)
-        file.write(rows.tobytes())
+        file.write(_token_rows(values).tobytes())
+    fillers = checkpoint.tensor(TOKEN_WEIGHTS, slice(0, FILLER_TOKENS))
+    file.write(_token_rows(fillers - token_vectors(_token_rows(fillers))).tobytes())
+
+
+def _token_rows(values: Floats) -> NDArray[np.void]:
+    rows = np.empty(len(values), _TOKEN_ROW)
+    rows["levels"], rows["step"] = to_int8(values, axis=1)
+    return rows

@@ -9,7 +9,7 @@ from PIL import Image
 
 from core.vision.face_prompts import closed_eyes_logit
 from core.vision.faces import Detection
-from core.vision.image_encoder import NO_MERGES, ImageEncoder
+from core.vision.image_encoder import ImageEncoder
 from core.vision.pyramid import Pixels, resized
 from core.vision.records import Floats
 
@@ -31,7 +31,7 @@ def eyes_closed(
     for index, face in enumerate(faces[:_MOST_FACES]):
         least = max(_LEAST_SHARE_OF_PICTURE, _LEAST_SHARE_OF_LARGEST * _size(faces[0]))
         if _size(face) >= least and (picture := _close_up(rgb, face.landmarks)):
-            embedding, _ = encoder.encode(picture, _SIDE, NO_MERGES)
+            embedding, _ = encoder.encode(picture, _SIDE)
             results[index] = 1 / (1 + math.exp(-_STEEPNESS * closed_eyes_logit(embedding)))
     return results
 

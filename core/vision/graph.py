@@ -16,6 +16,7 @@ _RUNTIME_OPERATORS = {
     "FastGelu",
     "MatMulIntegerToFloat",
     "MatMulNBits",
+    "MultiHeadAttention",
 }
 
 
@@ -34,19 +35,13 @@ class Graph:
         return name
 
     def __call__(self, operator: str, /, *operands: Operand, **attributes: Any) -> str:
-        """Add an operator with one result, and return the name of that result."""
-        return self.several(1, operator, *operands, **attributes)[0]
-
-    def several(
-        self, count: int, operator: str, /, *operands: Operand, **attributes: Any
-    ) -> list[str]:
-        results = [f"{operator}_{len(self._graph.node)}_{index}" for index in range(count)]
+        """Add an operator, and return the name of its result."""
+        result = f"{operator}_{len(self._graph.node)}"
         inputs = [self._name(operand) for operand in operands]
         domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
-        self._graph.node.append(
-            helper.make_node(operator, inputs, results, domain=domain, **attributes)
-        )
-        return results
+        node = helper.make_node(operator, inputs, [result], domain=domain, **attributes)
+        self._graph.node.append(node)
+        return result
 
     def finish(self, outputs: Mapping[str, str]) -> bytes:
         """The serialised model, with these values as its named float outputs."""

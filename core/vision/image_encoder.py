@@ -1,7 +1,5 @@
 """A picture as SigLIP 2 sees it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PIL import Image
 
@@ -10,9 +8,6 @@ from core.vision.records import Floats
 from core.vision.runtime import open_tower, unit_length
 
 SIDE = 224
-# Of the 196 tokens, how many are merged away in each merging layer.
-MERGES = (16, 18, 20, 28, 20)
-NO_MERGES = (0,) * len(MERGES)
 
 
 def pixel_values(image: Image.Image, side: int = SIDE) -> Floats:
@@ -27,13 +22,11 @@ class ImageEncoder:
     def __init__(self, models: Models) -> None:
         self._session = open_tower(models, IMAGE_TOWER)
 
-    def encode(
-        self, image: Image.Image, side: int = SIDE, merges: Sequence[int] = MERGES
-    ) -> tuple[Floats, Floats]:
+    def encode(self, image: Image.Image, side: int = SIDE) -> tuple[Floats, Floats]:
         """The embedding and the style of an RGB picture, both of unit length.
 
-        A smaller `side`, a multiple of 16, gives a quick and coarse look; give it fewer merges.
+        A smaller `side`, a multiple of 16, gives a quick and coarse look.
         """
-        inputs = {"pixel_values": pixel_values(image, side), "merges": np.array(merges, np.int64)}
+        inputs = {"pixel_values": pixel_values(image, side)}
         embedding, style = self._session.run(["embedding", "style"], inputs)
         return unit_length(embedding[0]), unit_length(style[0])

@@ -16,7 +16,7 @@ from core.vision import hub
 
 _FAMILY = "siglip2-b16-224"
 # Raise the number whenever a change alters the converted files or any result of analysis.
-ENCODER_VERSION = f"{_FAMILY}-v2"
+ENCODER_VERSION = f"{_FAMILY}-v3"
 
 IMAGE_TOWER = f"{ENCODER_VERSION}-image.onnx"
 TEXT_TOWER = f"{ENCODER_VERSION}-text.onnx"
@@ -28,7 +28,7 @@ _CONVERTED = (*_FROM_WEIGHTS, TOKENIZER)
 _CONVERTED_BYTES = 420_000_000
 
 FACES_OFF_MESSAGE = (
-    "Face detection is off, because its small model could not be downloaded. Suggestions work "
+    "Face detection is off, because its small model is not on this computer. Suggestions work "
     "without it. To add it, run “keepsake models” while online, or put "
     f"{FACE_DETECTOR} in a folder named by KEEPSAKE_MODELS."
 )

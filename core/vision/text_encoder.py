@@ -16,9 +16,18 @@ from core.vision.runtime import open_tower, unit_length
 LOGIT_SCALE = math.exp(4.724453449249268)
 LOGIT_BIAS = -16.771724700927734
 
+# Padding and the end mark, ids 0 and 1, make up most of every input, so their rounding errors
+# would add up. The last rows of the token table hold what rounding took from them.
+FILLER_TOKENS = 2
+
 _TOKENS = 64
 _CHARACTERS = 4096  # more than 64 tokens can hold
 _BATCH = 4
+
+
+def token_vectors(rows: NDArray[np.void]) -> Floats:
+    """Rows of the 8-bit token table, as numbers."""
+    return np.asarray(rows["levels"] * rows["step"][..., None])
 
 
 class TextEncoder:
@@ -36,8 +45,9 @@ class TextEncoder:
         embeddings = np.empty((len(texts), EMBEDDING_SIZE), np.float32)
         for start in range(0, len(texts), _BATCH):
             batch = slice(start, start + _BATCH)
-            rows = self._table[np.stack([self.tokenise(text) for text in texts[batch]])]
-            tokens = rows["levels"] * rows["step"][..., None]
+            ids = np.stack([self.tokenise(text) for text in texts[batch]])
+            tokens, fillers = token_vectors(self._table[ids]), ids < FILLER_TOKENS
+            tokens[fillers] += token_vectors(self._table[ids[fillers] - FILLER_TOKENS])
             embeddings[batch] = self._session.run(None, {"tokens": tokens})[0]
         return unit_length(embeddings)
 

@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.vision import linear, token_merging
+from core.vision import linear
 from core.vision.checkpoint import HEAD_WIDTH, HEADS, WIDTH, Block, Checkpoint
 from core.vision.graph import Graph
 from core.vision.linear import Affine, Linear
 from core.vision.records import Floats
-from core.vision.token_merging import Tokens
 
-# Counted from 0.
-_STYLE_LAYER = 8
-_MERGING_LAYERS = (2, 4, 6, 8, 9)
+_STYLE_LAYER = 8  # counted from 0
 
 # For each "layer.place" that `image_tower` can expose: the centre and spread of each channel.
 Calibration = Mapping[str, Floats]
@@ -35,33 +32,23 @@ def image_tower(
 ) -> bytes:
     """`pixel_values` (1 × 3 × height × width, from -1 to 1) → `embedding` and `style`.
 
-    Without a calibration the graph is exact. With one it is 8-bit, and has a second input,
-    `merges`: how many tokens to merge away in each of the merging layers. With `expose`, the
+    The graph is 8-bit when given a calibration, and exact otherwise. With `expose`, the
     activations that a calibration describes are outputs too.
     """
     graph = Graph()
-    tokens = token_merging.unmerged(graph, _patches(graph, checkpoint))
-    if calibration:
-        merges = graph.input("merges", np.int64, [len(_MERGING_LAYERS)])
-    bias = None
+    x = _patches(graph, checkpoint)
     outputs = {}
     for index, block in enumerate(checkpoint.blocks("vision_model")):
         if calibration:
-            layer = _Layer(graph, _smoothed(block, calibration, index), _CALIBRATED)
+            x, places = _layer(graph, x, _smoothed(block, calibration, index), _CALIBRATED)
         else:
-            layer = _Layer(graph, block, _EXACT)
-        tokens = Tokens(layer.attend(tokens.values, bias), tokens.sizes)
-        if calibration and index in _MERGING_LAYERS:
-            count = graph("Gather", merges, [_MERGING_LAYERS.index(index)])
-            tokens = token_merging.merge(graph, tokens, layer.keys, layer.attention, count)
-            bias = token_merging.attention_bias(graph, tokens)
-        tokens = Tokens(layer.mlp(tokens.values), tokens.sizes)
+            x, places = _layer(graph, x, block, _EXACT)
         if index == _STYLE_LAYER:
-            outputs["style"] = _style(graph, tokens)
+            outputs["style"] = _style(graph, x)
         if expose:
-            outputs |= {f"{index}.{place}": value for place, value in layer.places.items()}
-    x = _norm(graph, tokens.values, checkpoint.affine("vision_model.post_layernorm"))
-    return graph.finish({"embedding": _pooling_head(graph, checkpoint, x, bias), **outputs})
+            outputs |= {f"{index}.{place}": value for place, value in places.items()}
+    x = _norm(graph, x, checkpoint.affine("vision_model.post_layernorm"))
+    return graph.finish({"embedding": _pooling_head(graph, checkpoint, x), **outputs})
 
 
 def text_tower(checkpoint: Checkpoint, int8: bool) -> bytes:
@@ -70,56 +57,38 @@ def text_tower(checkpoint: Checkpoint, int8: bool) -> bytes:
     positions = checkpoint.tensor("text_model.embeddings.position_embedding.weight")
     x = graph("Add", graph.input("tokens", np.float32, ["texts", *positions.shape]), positions)
     for block in checkpoint.blocks("text_model"):
-        layer = _Layer(graph, block, _BLOCKWISE if int8 else _EXACT)
-        x = layer.mlp(layer.attend(x))
+        x, _ = _layer(graph, x, block, _BLOCKWISE if int8 else _EXACT)
     last = graph("Gather", x, -1, axis=1)
     last = _norm(graph, last, checkpoint.affine("text_model.final_layer_norm"))
     head = checkpoint.affine("text_model.head")
     return graph.finish({"embedding": linear.exact(graph, last, head)})
 
 
-class _Layer:
-    def __init__(self, graph: Graph, block: Block, arithmetic: _Arithmetic) -> None:
-        self._graph = graph
-        self._block = block
-        self._arithmetic = arithmetic
-        self.places: dict[str, str] = {}
-
-    def attend(self, x: str, bias: str | None = None) -> str:
-        """Also leaves this layer's `keys` and `attention`, which token merging goes by."""
-        graph, block, apply = self._graph, self._block, self._arithmetic.usual
-
-        def by_head(values: str, order: list[int]) -> str:
-            return graph("Transpose", graph("Reshape", values, [0, 0, HEADS, -1]), perm=order)
-
-        normed = _norm(graph, x, block.attention_norm)
-        scaled_query = Affine(*(part / HEAD_WIDTH**0.5 for part in block.query))
-        queries, self.keys, values = (
-            apply(graph, normed, part) for part in (scaled_query, block.key, block.value)
-        )
-        scores = graph("MatMul", by_head(queries, [0, 2, 1, 3]), by_head(self.keys, [0, 2, 3, 1]))
-        self.attention = graph("Softmax", graph("Add", scores, bias) if bias else scores)
-        mixed = graph("MatMul", self.attention, by_head(values, [0, 2, 1, 3]))
-        mixed = graph("Reshape", graph("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, WIDTH])
-        self.places |= {"attention_in": normed, "attention_out": mixed}
-        return graph("Add", x, apply(graph, mixed, block.attention_out))
-
-    def mlp(self, x: str) -> str:
-        graph, block = self._graph, self._block
-        normed = self.places["mlp_in"] = _norm(graph, x, block.mlp_norm)
-        hidden = graph("FastGelu", self._arithmetic.usual(graph, normed, block.mlp_in))
-        return graph("Add", x, self._arithmetic.after_gelu(graph, hidden, block.mlp_out))
+def _layer(
+    graph: Graph, x: str, block: Block, arithmetic: _Arithmetic
+) -> tuple[str, dict[str, str]]:
+    """A transformer layer's result, and the inputs of those linear layers that can be smoothed."""
+    apply = arithmetic.usual
+    attention_in = _norm(graph, x, block.attention_norm)
+    projections = [
+        apply(graph, attention_in, part) for part in (block.query, block.key, block.value)
+    ]
+    attention_out = graph("MultiHeadAttention", *projections, num_heads=HEADS)
+    x = graph("Add", x, apply(graph, attention_out, block.attention_out))
+    mlp_in = _norm(graph, x, block.mlp_norm)
+    hidden = graph("FastGelu", apply(graph, mlp_in, block.mlp_in))
+    x = graph("Add", x, arithmetic.after_gelu(graph, hidden, block.mlp_out))
+    return x, {"attention_in": attention_in, "attention_out": attention_out, "mlp_in": mlp_in}
 
 
 def _norm(graph: Graph, x: str, norm: Affine) -> str:
     return graph("LayerNormalization", x, norm.weight, norm.bias, epsilon=1e-6)
 
 
-def _style(graph: Graph, tokens: Tokens) -> str:
-    """The sum over all patches, each normalised so that the few huge tokens do not drown it."""
+def _style(graph: Graph, x: str) -> str:
+    """The mean of the tokens, each normalised so that the few huge tokens do not drown it."""
     plain = Affine(np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
-    weighted = graph("Mul", _norm(graph, tokens.values, plain), tokens.sizes)
-    return graph("ReduceSum", weighted, [1], keepdims=0)
+    return graph("ReduceMean", _norm(graph, x, plain), [1], keepdims=0)
 
 
 def _smoothed(block: Block, calibration: Calibration, index: int) -> Block:
@@ -149,7 +118,7 @@ def _patches(graph: Graph, checkpoint: Checkpoint) -> str:
     return graph("Transpose", tokens, perm=[0, 2, 1])
 
 
-def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str, bias: str | None) -> str:
+def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str) -> str:
     """Attention from one learned probe.
 
     The probe is constant, so it is folded into the keys; and the tokens are pooled before the
@@ -164,7 +133,7 @@ def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str, bias: str | None
     to_scores = np.einsum("hd,hdw->wh", query, to_key) / HEAD_WIDTH**0.5
 
     scores = graph("Transpose", graph("MatMul", x, to_scores), perm=[0, 2, 1])
-    pooled = graph("MatMul", graph("Softmax", graph("Add", scores, bias) if bias else scores), x)
+    pooled = graph("MatMul", graph("Softmax", scores), x)
     values = graph("MatMul", graph("Reshape", pooled, [HEADS, 1, WIDTH]), to_value.swapaxes(1, 2))
     values = graph("Add", graph("Reshape", values, [1, WIDTH]), value_bias.ravel())
     x = linear.exact(graph, values, checkpoint.affine(f"{prefix}.attention.out_proj"))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.vision import face_prompts
-from core.vision.image_encoder import NO_MERGES, ImageEncoder
+from core.vision.image_encoder import ImageEncoder
 from core.vision.text_encoder import LOGIT_BIAS, LOGIT_SCALE, TextEncoder
 from tests.pictures import real
 
@@ -32,13 +32,8 @@ def cosines(vectors, expected):
 
 
 def test_the_8_bit_image_tower_matches_transformers(images, reference):
-    vectors = [images.encode(real(name), merges=NO_MERGES)[0] for name in reference["pictures"]]
-    assert cosines(vectors, reference["picture_vectors"]).min() > 0.99
-
-
-def test_merging_tokens_keeps_the_meaning(images, reference):
     vectors = [images.encode(real(name))[0] for name in reference["pictures"]]
-    assert cosines(vectors, reference["picture_vectors"]).mean() > 0.975
+    assert cosines(vectors, reference["picture_vectors"]).min() > 0.99
 
 
 def test_tokens_match_transformers(words, reference):
@@ -48,7 +43,7 @@ def test_tokens_match_transformers(words, reference):
 
 def test_the_8_bit_text_tower_matches_transformers(words, reference):
     vectors = words.encode(reference["texts"].tolist())
-    assert cosines(vectors, reference["text_vectors"]).min() > 0.995
+    assert cosines(vectors, reference["text_vectors"]).min() > 0.999
 
 
 def test_the_logit_constants_are_the_models_own(reference):

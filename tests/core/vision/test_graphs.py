@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 import pytest
 
-from core.vision import linear, token_merging
+from core.vision import linear
 from core.vision.graph import Graph
 from core.vision.linear import Affine
 from core.vision.runtime import open_session
@@ -57,28 +57,3 @@ def test_smoothing_leaves_the_product_unchanged():
 
     smoothed = linear.smooth(norm, LAYER, normal(256, seed=5), np.exp(3 * normal(256, seed=6)))
     np.testing.assert_allclose(product(*smoothed), product(norm, LAYER), atol=1e-3)
-
-
-def merged(values, attention_received, count):
-    graph = Graph()
-    x = graph.input("x", np.float32, values.shape)
-    attention = np.tile(np.float32(attention_received), (1, 1, values.shape[1], 1))
-    tokens = token_merging.merge(graph, token_merging.unmerged(graph, x), x, attention, [count])
-    result, sizes = open_session(graph.finish(tokens._asdict())).run(None, {"x": values})
-    return result[0], sizes.ravel()
-
-
-def test_merging_joins_look_alikes_and_loses_nothing():
-    values = normal(1, 8, 16)
-    values[0, 2] = values[0, 6] = values[0, 5]
-    result, sizes = merged(values, [1 / 8] * 8, count=2)
-    assert sorted(sizes) == [1, 1, 1, 1, 1, 3]
-    np.testing.assert_allclose(result[sizes.argmax()], values[0, 5], atol=1e-6)
-    np.testing.assert_allclose(sizes @ result, values[0].sum(axis=0), atol=1e-5)
-
-
-@pytest.mark.parametrize(("received", "joined"), [([4, 4, 1, 1], 2), ([1, 1, 4, 4], 0)])
-def test_tokens_that_get_little_attention_are_merged_first(received, joined):
-    values = np.float32([[[1, 0, 0.1], [1, 0, -0.1], [0, 1, 0.1], [0, 1, -0.1]]])
-    result, sizes = merged(values, received, count=1)
-    np.testing.assert_allclose(result[sizes.argmax()], values[0, joined : joined + 2].mean(axis=0))
