@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -36,6 +37,8 @@ class Curator(Decisions):
     def __init__(self, store: Store, profile: Profile) -> None:
         super().__init__(store, profile)
         self._trainer = Trainer(store, profile)
+        # While a review is on show, ranking it again shares its table, which may be large.
+        self._layouts: WeakValueDictionary[object, Layout] = WeakValueDictionary()
 
     def open(self, collection: Collection) -> Review:
         """The highlights as last shown. New photos fill vacancies, and move no other."""
@@ -93,10 +96,15 @@ class Curator(Decisions):
         return [place.label if place else None for place in places]
 
     def _read(self, collection: Collection) -> tuple[Layout, Marks]:
-        table = self._store.photos.table(collection.roots)
-        found = group(table, thumbnail=self._store.thumbnails.get)
-        marks = self._store.revisions.marks(self._profile, table.ids.tolist())
-        return Layout(table, found, marks.stacks), marks
+        state = collection.roots, self._store.photos.generation()
+        if (shown := self._layouts.get(state)) is None:
+            table = self._store.photos.table(collection.roots)
+            shown = Layout(table, group(table, thumbnail=self._store.thumbnails.get), {})
+        marks = self._store.revisions.marks(self._profile, shown.table.ids.tolist())
+        if shown.stacks != marks.stacks:
+            shown = Layout(shown.table, shown.found, marks.stacks)
+        self._layouts[state] = shown
+        return shown, marks
 
     def _ranked(
         self,

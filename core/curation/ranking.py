@@ -57,8 +57,7 @@ def rank(
     said = _FAR_AHEAD * verdicts[rows].astype(np.float32)
     event = renumbered(grouping.event[rows])
     spread = np.zeros((len(ids), 2), np.float32)
-    personal = features["personal"][rows]
-    spread[rows, 0] = subject_spread(total[rows] + said, features.embedding[rows], event, personal)
+    spread[rows, 0] = subject_spread(total[rows] + said, event, features, rows)
     spread[rows, 1] = event_spread(total[rows] + said + spread[rows, 0], event)
     return Ranking(
         ids=ids,

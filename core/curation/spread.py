@@ -3,7 +3,8 @@
 import numpy as np
 
 from core.curation.arrays import Groups, ramp, rank_in_group, sizes
-from core.store.table import Vectors
+from core.curation.features import Features
+from core.store.table import Rows
 from core.vision.records import Floats
 
 _SUBJECT_COST = 0.08
@@ -15,15 +16,16 @@ _EVENT_COST = 0.09
 _EVENT_GROWTH = 0.75
 
 
-def subject_spread(score: Floats, embedding: Vectors, event: Groups, personal: Floats) -> Floats:
+def subject_spread(score: Floats, event: Groups, features: Features, scenes: Rows) -> Floats:
     """A cost that grows with the number of better scenes that look much the same.
 
     Outside a personal album, look-alikes are of different things, so the first few are free.
+    `score` and `event` are those of the rows `scenes` of `features`.
     """
-    cost = np.zeros(len(score), np.float32)
+    cost, personal = np.zeros(len(score), np.float32), features["personal"][scenes]
     for rows in np.array_split(np.argsort(event, kind="stable"), len(score) // _PART + 1):
         rows = rows[np.argsort(-score[rows], kind="stable")]
-        vectors = embedding[rows].astype(np.float32)
+        vectors = features.embedding[scenes[rows]].astype(np.float32)
         ahead = np.tril(ramp(vectors @ vectors.T, _ALIKE, _SAME), -1).sum(axis=1)
         cost[rows] = -_SUBJECT_COST * np.log1p(np.maximum(ahead - _FREE * (1 - personal[rows]), 0))
     return cost

@@ -30,6 +30,10 @@ from core.vision.records import Floats
 # Files on either side of a labelled one that are read with it, to find the burst it is in.
 _NEIGHBOURS = 6
 _FEWEST_TO_BORROW = 5
+# These bound the time and memory of retraining, however large the library.
+_MOST_READ = 25_000
+_MOST_BORROWED = 3000
+_RUN = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,4 +140,16 @@ def _labelled(store: Store, profile: Profile, with_files: bool) -> tuple[Marks, 
     near = (places[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)).clip(0, len(everything) - 1)
     # A photo whose file has gone still teaches.
     gone = np.setdiff1d(labelled, everything[places], assume_unique=True)
-    return marks, labelled, [*everything[np.unique(near)].tolist(), *gone.tolist()]
+    read = np.concatenate([everything[np.unique(near)], gone])
+    return marks, labelled, _sampled(read, marks, _MOST_READ if with_files else _MOST_BORROWED)
+
+
+def _sampled(read: Ids, marks: Marks, most: int) -> list[int]:
+    """Whole runs of files, so that bursts stay whole; those with decisions by hand come first."""
+    if len(read) > most:
+        run = np.arange(len(read)) // _RUN
+        by_hand = [each for each, decision in marks.decisions.items() if decision.by_hand]
+        draw = np.random.default_rng(0).random(run[-1] + 1)
+        draw += np.bincount(run, weights=np.isin(read, by_hand)) > 0
+        read = read[np.isin(run, np.argsort(-draw)[: most // _RUN])]
+    return list(read.tolist())

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from core.curation import training
 from core.curation.amount import Amount
 from core.curation.portrait import portray
 from core.curation.taste_file import import_taste, imported_keeps, write_taste
@@ -83,6 +84,18 @@ def test_one_toggle_moves_the_next_collection(scanned, keep):
     curator.decide(ids(first, Path(before.table.paths[target]).stem), keep, first)
     after = curator.suggest(scanned.named["Second"])
     assert after.best_first.tolist().index(target) != before.best_first.tolist().index(target)
+
+
+def test_a_large_library_is_sampled_around_decisions_by_hand(scanned, monkeypatch):
+    monkeypatch.setattr(training, "_MOST_READ", 4)
+    monkeypatch.setattr(training, "_RUN", 2)
+    for name in ("First", "Second"):
+        review = scanned.curator.open(scanned.named[name])
+        scanned.curator.confirm(review)
+    scanned.curator.decide(ids(review, "temple"), True)
+    lessons, _ = gather(scanned.store, scanned.profile)
+    assert len(lessons) <= 4
+    assert ids(review, "temple")[0] in lessons.ids
 
 
 def test_a_suggestion_is_no_label(scanned):
