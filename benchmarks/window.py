@@ -100,7 +100,8 @@ def _synthetic(scratch: Path, counts: Sequence[int]) -> None:
         line("Toggle to paint, with its write, 95th percentile", "16 ms", "toggle", _ms),
         line("Longest stall while it opens and is rescanned", "50 ms", "opening", _ms),
         line("Longest stall during Done and the retraining", "50 ms", "retrain", _ms),
-        line("Peak memory", "800 MB", "memory", _mb),
+        line("Peak memory while browsing", "800 MB", "memory", _mb),
+        line("Peak memory after learning from every photo", "", "memory after", _mb),
     )
 
 

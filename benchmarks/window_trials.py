@@ -58,7 +58,7 @@ class Memory(threading.Thread):
 def drop_and_export(library: Path, photos: Path) -> dict[str, float]:
     memory, app = Memory(), _open(library)
     app.settle()
-    _rest(app, 3)  # nobody drops a folder sooner, and the models load meanwhile
+    app.rest(3)  # nobody drops a folder sooner, and the models load meanwhile
     stalls, start, thumbnails = Stalls(), time.perf_counter(), app.context.images.thumbnails
     app.drop(photos, settle=False)
     grid = app.views.grid
@@ -89,7 +89,7 @@ def loupe(library: Path, photos: Path) -> dict[str, float]:
     canvas = app.views.loupe.canvas
 
     def next_photo() -> float:
-        _rest(app, 0.1)
+        app.rest(0.1)
         app.settle()
         before = canvas.photo_id
         taken = _until_painted(app, "Right", lambda: canvas.photo_id != before)
@@ -125,21 +125,21 @@ def browse(library: Path) -> dict[str, float]:
 
     def toggle() -> float:
         app.press("Right", settle=False)
-        _rest(app, 0.12)
+        app.rest(0.12)
         before = app.model.photos
         return _until_painted(app, "Space", lambda: app.model.photos is not before)
 
     app.press("Home")
     result["toggle"] = _p95([toggle() for _ in range(60)])
 
-    learned = []
-    app.press("Ctrl+Shift+D", settle=False)
+    result["memory"] = memory.peak
+
     stalls.take()
-    app.wait(lambda: app.model.photos.review.verdicts.all())
-    app.context.taste_changed.connect(lambda: learned.append(True))
-    app.wait(lambda: learned)
-    app.settle()
-    result |= {"retrain": stalls.take(), "memory": memory.peak}
+    for key in ("Space", "Ctrl+Shift+D"):
+        app.press(key)
+        app.rest(1.5)  # retraining begins after a pause
+        app.settle()
+    result |= {"retrain": stalls.take(), "memory after": memory.peak}
     app.close()
     return result
 
@@ -159,11 +159,6 @@ def _until_painted(app: Driver, key: str, answered: Callable[[], bool]) -> float
         QApplication.processEvents()
 
     return seconds(press)
-
-
-def _rest(app: Driver, duration: float) -> None:
-    end = time.perf_counter() + duration
-    app.wait(lambda: time.perf_counter() > end)
 
 
 def _p95(times: list[float]) -> float:

@@ -9,7 +9,6 @@ import csv
 import os
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
 from PySide6.QtGui import QPainter
@@ -31,13 +30,15 @@ class Camera:
         self._folder = folder
         self._theme = theme
 
+    def rest(self) -> None:
+        for _ in range(3):  # each picture that arrives may ask for a sharper one
+            self._app.rest(0.4)
+            self._app.settle()
+
     def take(self, name: str, theme: str = "dark", dialog: QWidget | None = None) -> None:
         app = self._app
         app.context.change_settings(theme=self._theme or theme)
-        for _ in range(3):  # each picture that arrives may ask for a sharper one
-            end = time.monotonic() + 0.4
-            app.wait(lambda end=end: time.monotonic() > end)
-            app.settle()
+        self.rest()
         picture = app.window.grab()
         if dialog:
             with QPainter(picture) as painter:
@@ -53,8 +54,8 @@ class Camera:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--to", type=Path, default=ROOT / "docs" / "images")
-    parser.add_argument("--size", type=int, nargs=2, default=(1360, 850))
-    parser.add_argument("--scale", default="1.25", help="2 for a high-density screen")
+    parser.add_argument("--size", type=int, nargs=2, default=(1680, 920))
+    parser.add_argument("--scale", default="1", help="2 for a high-density screen")
     parser.add_argument("--theme", choices=("dark", "light"), help="for every picture")
     options = parser.parse_args()
     os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR=options.scale)
@@ -77,7 +78,7 @@ def _albums(folder: Path) -> dict[str, Path]:
         "Odds and ends": stock[:_STOCK_PHOTOS],
         "Postcards": stock[_STOCK_PHOTOS : 2 * _STOCK_PHOTOS],
         "Barcelona": sorted((SHARED_DATA / "albums" / "pairs").iterdir()),
-        "California": sorted((SHARED_DATA / "albums" / "california").glob("IMG_*")),
+        "California": sorted((SHARED_DATA / "albums" / "california").glob("[Iw]*")),
     }
     for name, paths in sources.items():
         (folder / name).mkdir()
@@ -98,24 +99,30 @@ def _tour(app: Driver, camera: Camera, albums: dict[str, Path]) -> None:
     app.drop(albums["Barcelona"])
     app.press(".", ".", "C", "K")
     camera.take("compare")
-    app.press("G", "Home", *["Shift+Right"] * 5, "N")
-    camera.take("survey", "light")
     app.press("G")
 
     app.drop(albums["California"])
+    app.context.change_settings(thumbnail_height=120)
     app.curate.amount.number.setValue(11)
     app.settle()
-    app.press(*["Right"] * app.states().index(State.SUGGESTED), "Ctrl+D")
+    app.press(*["Right"] * app.states().index(State.SUGGESTED))
     camera.take("curate")
-    app.press("Right", "E")
+    app.press("Home", "Right", "E")
     camera.take("loupe")
     app.press("G", "?")
     camera.take("keys", "light", app.dialog())
     app.press("Ctrl+E")
+    app.dialog().form.set_place(Path("~/Pictures/Keepsake Archive"))
     camera.take("export", "light", app.dialog())
     app.press("Ctrl+F")
     app.type("animals")
     camera.take("search")
+    app.press("Ctrl+A")
+    app.type("a person")
+    camera.rest()
+    app.browser.setFocus()
+    app.press("N")
+    camera.take("survey", "light")
 
 
 def _review_as_an_animal_lover(app: Driver) -> None:
@@ -128,6 +135,7 @@ def _review_as_an_animal_lover(app: Driver) -> None:
     )
     app.context.change_settings(told_how_to_review=True)
     app.settle()
+    app.context.collections_changed.emit()
 
 
 if __name__ == "__main__":

@@ -53,14 +53,14 @@ class MainWindow(QMainWindow):
         self.tabs = Tabs(context)
         self.curate = CuratePage(context, self.collections)
         self.status = StatusBar(context)
-        self.menus = Menus(self, context, self.tabs, self.collections, self.sidebar.profile.menu())
+        self.menus = Menus(self, context, self.tabs, self.collections, self.sidebar.profile.choices)
         page = frame("", column(self.tabs))
         self.toasts = Toasts(page)
         self.setCentralWidget(
             frame("", row(self.sidebar, column(page, self.status, spacing=0), spacing=0))
         )
         self.setAcceptDrops(True)
-        self.setMinimumSize(1000, 600)
+        self.setMinimumSize(1080, 600)
         if not self.restoreGeometry(QByteArray.fromHex(settings.geometry.encode())):
             room = self.screen().availableSize()
             self.resize(room.boundedTo(_FIRST_SIZE))

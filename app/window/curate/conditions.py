@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from app.window.context import Context
 from app.window.curate.banner import Banner
-from app.window.curate.orders import ALL, FILTERS
+from app.window.curate.orders import ALL, CHECK, FILTERS
 from app.window.curate.session import Session
 from app.window.look.dialogs import choose_folder
 from app.window.look.placeholder import Offer
@@ -24,9 +24,10 @@ _FIRST_USE = (
     "Keepsake needs to download the part that understands pictures (1.5 GB). "
     "This happens once, and your photos stay on this computer."
 )
+_CLOSE_CALLS = "These are the close calls. Your choices here improve the suggestions most."
 _HOW_TO_REVIEW = (
     "Dashed frames are suggestions. Click a photo to keep it or leave it, and double-click to "
-    "look closer. Press Done when you are happy."
+    "look closer. Then press Done."
 )
 
 
@@ -71,6 +72,8 @@ class Conditions(QObject):
             )
         elif scans.models_failure:
             self.banner.present("warning", scans.models_failure, *self._model_offers())
+        elif self._session.show == CHECK and len(self._browser.model):
+            self.banner.present("scales", _CLOSE_CALLS)
         elif (
             not self._context.settings.told_how_to_review and self._browser.views.view is View.GRID
         ):

@@ -22,12 +22,12 @@ class Filter(NamedTuple):
     stacked: bool = False
 
 
-ALL = "All photos"
+ALL, CHECK = "All photos", "Check these"
 FILTERS = {
     ALL: Filter(lambda review: np.ones_like(review.keep), "", stacked=True),
     "Keepers": Filter(lambda review: review.keep, "No photo is kept yet"),
     "The rest": Filter(lambda review: ~review.keep, "Every photo is kept", stacked=True),
-    "Check these": Filter(lambda review: review.check, "Nothing is left to check"),
+    CHECK: Filter(lambda review: review.check, "Nothing is left to check"),
     "Blurry": Filter(lambda review: review.blurry, "No photo looks blurry"),
     "Closed eyes": Filter(lambda review: review.eyes_closed, "No closed eyes were found"),
     "Screenshots": Filter(lambda review: review.screenshots, "No screenshots or documents here"),

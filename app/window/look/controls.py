@@ -74,7 +74,11 @@ def action(
 
 
 def fill_menu(menu: QMenu, entries: Entries) -> None:
-    menu.clear()
+    # PySide's `clear` would also delete those actions that only their parent holds.
+    for old in menu.actions():
+        menu.removeAction(old)
+        if old.isSeparator():
+            old.deleteLater()
     for entry in entries:
         if entry is None:
             menu.addSeparator()

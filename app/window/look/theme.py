@@ -4,7 +4,7 @@ import sys
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -46,9 +46,13 @@ def apply_theme(choice: str) -> None:
     """Dress the whole application. `choice` is "dark", "light" or "system"."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if choice not in ("dark", "light"):
-        light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
-        choice = "light" if light else "dark"
+    schemes, hints = (
+        {"dark": Qt.ColorScheme.Dark, "light": Qt.ColorScheme.Light},
+        application.styleHints(),
+    )
+    hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))  # for title bars
+    if choice not in schemes:
+        choice = "light" if hints.colorScheme() == Qt.ColorScheme.Light else "dark"
     tokens = {name: each for name, each in vars(Colours).items() if isinstance(each, QColor)}
     values = {name: _BY_THEME[id(token)][choice] for name, token in tokens.items()}
     if colours.canvas == QColor(values["canvas"]):

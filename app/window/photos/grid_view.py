@@ -166,8 +166,8 @@ class GridView(QAbstractScrollArea):
     def _paint_banner(self, painter: QPainter, banner: _Banner) -> None:
         rect = banner.rect
         for text, font, colour, rise in (
-            (banner.title, scaled_font(self.font(), 1.08, bold=True), colours.text, 31),
-            (banner.detail, scaled_font(self.font(), 0.92), colours.muted, 14),
+            (banner.title, scaled_font(self.font(), 1.08, bold=True), colours.text, 33),
+            (banner.detail, scaled_font(self.font(), 0.92), colours.muted, 16),
         ):
             painter.setFont(font)
             painter.setPen(colour)

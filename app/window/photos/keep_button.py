@@ -1,6 +1,6 @@
 """A button that says whether a photo is kept, and changes that."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
@@ -13,12 +13,19 @@ _MARK = 18
 class KeepButton(QPushButton):
     def __init__(self) -> None:
         super().__init__()
+        self._state = State.PASSED
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(_MARK, _MARK))
         self.setToolTip("Keep it or leave it (Space)")
         self.setProperty("role", "state")
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # the theme's colours are in the icon
+            self.show_state(self._state)
+        super().changeEvent(event)
+
     def show_state(self, state: State) -> None:
+        self._state = state
         ratio = self.devicePixelRatioF()
         mark = QPixmap(self.iconSize() * ratio)
         mark.setDevicePixelRatio(ratio)

@@ -10,7 +10,7 @@ from core.store.table import Numbers, Rows
 
 MARGIN = 20
 GAP = 16
-HEADING_HEIGHT = 54
+HEADING_HEIGHT = 56
 _NARROWEST_HEADING = 215
 _SECTION_GAP = 32
 # Beyond these, a panorama or a long screenshot is fitted inside its place.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from app.window.context import Context
@@ -25,7 +25,8 @@ class ProfileButton(QPushButton):
         self.setIcon(icon("user-circle"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip("Each person has their own choices and suggestions")
-        self.setMenu(QMenu("&Profile", self))
+        self.choices = QMenu("&Profile", self)
+        self.clicked.connect(self._offer_choices)
         context.marks_replaced.connect(self._reload)
         self._fill([self._library.profile])
         self._reload()
@@ -33,11 +34,14 @@ class ProfileButton(QPushButton):
     def switch_to_name(self, name: str) -> None:
         self._switch(lambda: self._profiles.ensure(name))
 
+    def _offer_choices(self) -> None:
+        self.choices.popup(self.mapToGlobal(QPoint(0, -self.choices.sizeHint().height() - 4)))
+
     def _reload(self) -> None:
         self._context.tasks.run(self, self._profiles.all, self._fill)
 
     def _fill(self, profiles: list[Profile]) -> None:
-        current, menu = self._library.profile, self.menu()
+        current, menu = self._library.profile, self.choices
         if all(profile.id != current.id for profile in profiles):  # deleted by a command
             self._switch(lambda: self._profiles.ensure(None))
         name = self.fontMetrics().elidedText(

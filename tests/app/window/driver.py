@@ -60,6 +60,10 @@ class Driver:
                 raise TimeoutError("The window never got there")
             loop.exec()
 
+    def rest(self, seconds):
+        end = time.monotonic() + seconds
+        self.wait(lambda: time.monotonic() > end)
+
     def settle(self):
         """Wait until no work is left, not counting the retraining that follows a pause."""
         while True:

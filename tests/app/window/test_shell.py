@@ -1,5 +1,6 @@
 """Collections, profiles, preferences, and what the window does when things go wrong."""
 
+import gc
 import os
 import shutil
 import sys
@@ -35,7 +36,7 @@ def listed(app):
 
 
 def profile_menu(app, text, name=None, button=None):
-    [entry] = [each for each in app.window.sidebar.profile.menu().actions() if each.text() == text]
+    [entry] = [each for each in app.window.sidebar.profile.choices.actions() if each.text() == text]
     entry.trigger()
     if button:
         answer(app, button, name)
@@ -224,6 +225,8 @@ def test_damaged_settings_fall_back_on_the_defaults(trip):
 
 
 def test_the_keys_sheet_lists_the_keys_and_none_is_used_twice(trip):
+    trip.press("Ctrl+3", "Ctrl+1")
+    gc.collect()
     trip.press("?")
     lines = [line for group in trip.dialog(KeysSheet).keys.values() for line in group]
     assert {("Keep", "P"), ("Stars", "0–5"), ("Survey", "N"), ("Next Filter", "\\")} <= set(lines)
