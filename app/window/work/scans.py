@@ -69,6 +69,7 @@ class Scans(QObject):
         def load() -> None:
             if self._library.models.ready:
                 self._library.scanner.warm_up()
+                self._library.curator.retrain()  # its imports would stall the first thumbnails
 
         if not self._running:
             self._tasks.bulk(self, load)
