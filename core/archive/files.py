@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -26,7 +27,7 @@ def open_ordinary(path: str | Path) -> BinaryIO:
 def open_uncached(path: str | Path) -> BinaryIO:
     """To read what the disk holds rather than the system's cache, where the system allows that."""
     file = open_ordinary(path)
-    if hasattr(os, "posix_fadvise"):
+    if sys.platform == "linux":
         with suppress(OSError):
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     return file
