@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,6 +40,8 @@ def main() -> None:
     freeze = (python, "-m", "PyInstaller", HERE / "keepsake.spec", "--log-level", "WARN")
     # From build/, so that the installed copy of the project is frozen, and not the checkout.
     subprocess.run([*freeze, "--workpath", "work", "--distpath", APP.parent], cwd=BUILD, check=True)
+    if missing := missing_packages((BUILD / "work/keepsake/warn-keepsake.txt").read_text("utf-8")):
+        sys.exit(f"Keepsake imports {', '.join(missing)}, which pyproject.toml does not install.")
 
     print(f"{installers.size_of(APP) / 1e6:6.0f} MB  installed")
     for path in installers.make(fast):
@@ -52,6 +55,11 @@ def ready_models(models: Models) -> list[Path]:
         models.prepare(progress)
     models.add_faces()
     return models.files()
+
+
+def missing_packages(warnings: str) -> list[str]:
+    """PyInstaller only notes these, and the app would fail when it reached the import."""
+    return re.findall(r"^missing module named (\w+) - .* (?:app|core)\.", warnings, re.MULTILINE)
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ from pathlib import Path
 import stand_ins
 from product import DISTRIBUTION, ENVIRONMENT, ROOT, output_of
 
-# Pillow decodes the photos, and nothing uses OpenGL or the network.
+# Nothing uses OpenGL, QML, SQL or the network.
 _QT_PLUGINS = {
     *("qxcb", "qwayland", "qwindows", "qcocoa", "qoffscreen"),
     *("qxdgdesktopportal", "xdg-shell", "adwaita", "bradient"),
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),
     *("qmacstyle", "qmodernwindowsstyle", "qsvg", "qsvgicon"),
+    *("qjpeg", "qtiff", "qwebp"),  # thumbnails and pasted pictures
 }
 _UNUSED = (
     # Three builds of 30 MB each; the SSE2 one runs on every x86 processor.

@@ -33,7 +33,7 @@ def _deb(fast: bool) -> Path:
         (SVG, "icons/hicolor/scalable/apps/keepsake.svg"),
         (NOTICES, "doc/keepsake/copyright"),
     ):
-        (tree / "usr/share" / place).parent.mkdir(parents=True)
+        (tree / "usr/share" / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, tree / "usr/share" / place)
     (tree / "usr/bin").mkdir()
     (tree / "usr/bin/keepsake").symlink_to("/opt/keepsake/keepsake")

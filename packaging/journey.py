@@ -22,6 +22,7 @@ from virtual_desktop import Desktop, running
 
 USER = "keepsake-journey"
 MAIN_WINDOW = "Keepsake$"
+_VERIFY_FROM_MENU_END = 4
 _MENU = Path("/usr/share/applications")
 _APT = ("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "--yes", "--no-install-recommends")
 
@@ -80,7 +81,9 @@ class Journey:
         self._home = home
 
     def drop(self) -> None:
-        self._desktop.focus(MAIN_WINDOW)
+        launched = time.monotonic()
+        wait_until("the window opens", lambda: self._desktop.window(MAIN_WINDOW), interval=0.1)
+        print(f"    after {time.monotonic() - launched:.1f} s")
         self._desktop.drop(self._album, MAIN_WINDOW)
         wait_until("the dropped photos are read", lambda: len(self._keepsake.names("list")) == 10)
         self._desktop.focus(f"{self._album.name}.*{MAIN_WINDOW}")
@@ -122,7 +125,7 @@ class Journey:
         self._desktop.press("Escape")
         next(self._home.rglob(RAW)).write_bytes(b"damaged")
         self._desktop.focus(MAIN_WINDOW)
-        self._desktop.press("alt+f", "v")
+        self._desktop.press("alt+f", *["Up"] * _VERIFY_FROM_MENU_END, "Return")
         self._desktop.focus("^Verify")
         for _button in ("Verify", "Repair"):
             self._pause()
@@ -152,7 +155,7 @@ class Journey:
         return {Path(row["path"]).name for row in rows if row["decision"] == decision}
 
     def _is_archived(self, name: str) -> bool:
-        copies = [path.read_bytes() for path in self._home.rglob(name)]
+        copies = [path.read_bytes() for path in self._home.rglob(f"data/**/{name}")]
         return copies == [(self._album / name).read_bytes()]
 
     @staticmethod

@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     # Optional parts of libraries. readline is also under the GPL.
     *("pywt", "scipy.datasets", "scipy.io", "onnx.reference", "lxml.isoschematron"),
     *("PIL.ImageTk", "tkinter", "curses", "readline", "setuptools", "pkg_resources", "yaml"),
-    *("lxml.objectify", "pydantic", "pydantic_core", "tqdm"),
+    *("lxml.objectify", "tqdm"),
 ]
 # Linux desktops have the other libraries, and must use their own to match their drivers.
 SYSTEM_LIBRARIES = [
@@ -37,8 +37,8 @@ analysis = Analysis(
     hiddenimports=["PySide6.QtSvg", "reverse_geocode", *filter(find_spec, ["_tomotopy_sse2"])],
     excludes=UNUSED_MODULES,
 )
-# It names the folder that the app was built in.
-analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
+# These name the folder that the app was built in.
+analysis.datas = [e for e in analysis.datas if not e[0].endswith(("direct_url.json", "RECORD"))]
 if sys.platform == "linux":
     analysis.exclude_system_libraries(SYSTEM_LIBRARIES)
     for name, source, kind in analysis.binaries:

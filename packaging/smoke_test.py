@@ -20,6 +20,7 @@ from product import VERSION
 from tests import photo_files, pictures
 
 HEIC, RAW = "cat.heic", "coffee.dng"
+_PATIENCE_SECONDS = 120
 _LISBON = {
     GPS.GPSLatitudeRef: "N",
     GPS.GPSLatitude: (38, 43, 0),
@@ -45,10 +46,10 @@ def check(claim: str, holds: object) -> None:
     print(f"ok: {claim}", flush=True)
 
 
-def wait_until(claim: str, holds: Callable[[], object], seconds: float = 120) -> None:
-    deadline = time.monotonic() + seconds
+def wait_until(claim: str, holds: Callable[[], object], interval: float = 1) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (result := holds()) and time.monotonic() < deadline:
-        time.sleep(1)
+        time.sleep(interval)
     check(claim, result)
 
 

@@ -47,7 +47,7 @@ class Desktop:
         return subprocess.run(search, capture_output=True, text=True).stdout.partition("\n")[0]
 
     def focus(self, title: str) -> None:
-        wait_until(f"a window is called {title}", lambda: self.window(title))
+        wait_until(f"a window's title matches {title}", lambda: self.window(title))
         self._do("windowactivate", "--sync", self.window(title))
 
     def press(self, *keys: str) -> None:

@@ -13,6 +13,7 @@ permissions:
 env:
   UV_PYTHON: "3.11"
   UV_LOCKED: "1"
+  UV_MANAGED_PYTHON: "1"
 
 defaults:
   run:
@@ -33,12 +34,12 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
       - if: matrix.system == 'linux'
         run: |
           . scripts/set-up.sh
           install_packages ca-certificates dpkg-dev gcc libc6-dev libgssapi-krb5-2 \
             libwayland-cursor0 xz-utils
-      - uses: astral-sh/setup-uv@v7
       - run: uv run packaging/build.py
       - uses: actions/upload-artifact@v6
         with:
