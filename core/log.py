@@ -2,16 +2,25 @@
 
 import errno
 import logging
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from core.errors import KeepsakeError
 
 
+class _LogFile(RotatingFileHandler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # The library may not exist yet, and is not made merely to hold an empty log.
+        with suppress(OSError):
+            Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
+        super().emit(record)
+
+
 def start_logging(folder: Path) -> Path:
     """Send this process's warnings and errors to a file in the library, and return its path."""
     path = folder / "keepsake.log"
-    handler = RotatingFileHandler(
+    handler = _LogFile(
         path,
         maxBytes=1 << 20,
         backupCount=1,

@@ -8,8 +8,10 @@ install_packages() {
     missing=""
     for package in "$@"; do
         # Newer releases have renamed some libraries with the suffix t64.
-        dpkg-query -W -f '${Status}\n' "$package" "${package}t64" 2>/dev/null |
-            grep -q 'ok installed' || missing="$missing $package"
+        case $(dpkg-query -W -f '${Status}\n' "$package" "${package}t64" 2>/dev/null || true) in
+            *"ok installed"*) ;;
+            *) missing="$missing $package" ;;
+        esac
     done
     [ -n "$missing" ] || return 0
     echo "Installing system packages:$missing" >&2

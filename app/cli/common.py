@@ -10,7 +10,6 @@ import typer
 
 from app.cli.output import progress_bar, say
 from core.errors import KeepsakeError
-from core.log import start_logging
 from core.wording import counted
 
 if TYPE_CHECKING:
@@ -33,7 +32,6 @@ def open_library(context: typer.Context) -> Iterator["Library"]:
 
     options: GlobalOptions = context.obj
     with Library(options.library, options.profile) as library:
-        start_logging(library.store.folder)
         for notice in library.notices:
             say(notice)
         yield library

@@ -28,7 +28,8 @@ from app.cli import (
 from app.cli.common import GlobalOptions
 from app.cli.output import say
 from core.errors import KeepsakeError
-from core.log import describe
+from core.locations import default_library
+from core.log import describe, start_logging
 
 
 class _FoldersOrCommand(TyperGroup):
@@ -66,6 +67,7 @@ def _start(
 
         print(f"Keepsake {installed('keepsake-photos')}")
         raise typer.Exit
+    start_logging(library or default_library())
     context.obj = GlobalOptions(library, profile)
     if context.invoked_subcommand is None:
         _open_window(context)
