@@ -118,3 +118,11 @@ def test_detections_are_those_of_opencv(models):
         for face in FaceDetector(models).detect(rgb)
     ]
     np.testing.assert_allclose(found, expected, atol=0.02)
+
+
+@pytest.mark.parametrize("scene", ["temple", "rocket", "motorcycle"])
+def test_a_small_face_in_front_of_scenery_is_found(faces_of, scene):
+    picture = real(scene).resize((1024, 768))
+    assert faces_of(picture) == ()
+    picture.paste(real("astronaut").crop((20, 20, 370, 512)).resize((140, 197)), (150, 571))
+    assert len(faces_of(picture)) == 1
