@@ -20,7 +20,6 @@ from core.wording import counted
 
 if TYPE_CHECKING:
     from core.curation.curator import Curator
-    from core.store.exports import Archived
 
 
 class CuratePage(QStackedWidget):
@@ -28,8 +27,8 @@ class CuratePage(QStackedWidget):
         super().__init__()
         self._context = context
         self._to_reveal = [context.settings.photo]  # once the collection has been read
-        self._archived = ""
-        self._reading_exports = Latest(self, context.tasks.run)
+        self._reviewed, self._archived = False, ""
+        self._reading_standing = Latest(self, context.tasks.run)
         self.welcome = Welcome(collections.choose)
         self.browser = browser = PhotoBrowser(context)
         self.session = session = Session(context, browser.model)
@@ -69,7 +68,8 @@ class CuratePage(QStackedWidget):
             context.collections_changed,
             context.marks_replaced,
         ):
-            signal.connect(self._read_exports)
+            signal.connect(self._read_standing)
+        context.edits.replayed.connect(lambda *_: self._read_standing())
         context.close_look_changed.connect(header.setHidden)
 
     def export(self) -> None:
@@ -88,15 +88,26 @@ class CuratePage(QStackedWidget):
             find = context.library.store.collections.get
             context.tasks.run(self, lambda: find(wanted) or opened, context.open_collection)
 
-    def _read_exports(self) -> None:
-        def show(archived: "dict[int, list[Archived]]") -> None:
-            collection, self._archived = self.session.collection, ""
-            if collection and (exports := archived.get(collection.id)):
-                location, when = exports[0].location, exports[0].finished
-                self._archived = f" · Archived on {when.day} {when:%B %Y} in {location}"
+    def _read_standing(self) -> None:
+        """Whether the collection has been reviewed, and where it was last archived."""
+        library, collection = self._context.library, self._context.collection
+
+        def read() -> tuple[bool, str]:
+            if collection is None:
+                return False, ""
+            reviewed = collection.id in library.store.revisions.reviewed_collections(
+                library.profile
+            )
+            for export in library.archiver.archived().get(collection.id, []):
+                when = export.finished
+                return reviewed, f" · Archived on {when.day} {when:%B %Y} in {export.location}"
+            return reviewed, ""
+
+        def show(standing: tuple[bool, str]) -> None:
+            self._reviewed, self._archived = standing
             self._refresh()
 
-        self._reading_exports.request(lambda: self._context.library.archiver.archived(), show)
+        self._reading_standing.request(read, show)
 
     def _reveal_waiting(self) -> None:
         photo_ids, self._to_reveal = self._to_reveal, []
@@ -146,6 +157,8 @@ class CuratePage(QStackedWidget):
             command.setEnabled(enabled)
             control.setEnabled(enabled)
             restyle(control, "role", "primary" if primary else "")
+        # With every photo chosen by hand, there is nothing to turn back into a suggestion.
+        self.done_button.setVisible(not (finished and review and not review.by_default.any()))
         self.amount.setEnabled(ready and not finished)
         self.amount.refresh()
         for box, text in ((self.filter, session.show), (self.order, session.order)):
@@ -163,7 +176,9 @@ class CuratePage(QStackedWidget):
     @property
     def _finished(self) -> bool:
         review = self.session.review
-        return bool(review and review.by_default.any() and review.verdicts.all())
+        return bool(
+            review and review.verdicts.all() and (self._reviewed or review.by_default.any())
+        )
 
     def _finish_or_reopen(self) -> None:
         reopening, shown = self._finished, self.session.review

@@ -91,7 +91,7 @@ class CollectionList(QListWidget):
         if summary.collection.id in self._offline:
             state = "Offline"
         elif self._context.scans.includes(summary.collection) and summary.state == "New":
-            state = "Reading…"
+            state = "Reading…" if self._context.scans.running else "Waiting"
         else:
             state = summary.state if summary.count else "No photos"
         return f"{counted(summary.count, 'photo')} · {state}" if summary.count else state

@@ -105,6 +105,16 @@ def test_done_can_be_undone_and_reopened(trip):
     assert trip.states() == before
 
 
+def test_a_review_made_wholly_by_hand_is_finished_too(trip):
+    trip.press("Shift+S", "Ctrl+A", "X", "Home", "P")
+    assert trip.curate.conditions.banner.isVisible()
+    trip.push("Done")
+    assert trip.curate.summary.text() == "1 of 12 photos kept · Reviewed"
+    assert not trip.curate.conditions.banner.isVisible()
+    trip.press("Ctrl+Z")
+    assert trip.curate.done_button.isVisible()
+
+
 def test_photos_appear_during_a_scan_and_nothing_moves_once_revising_has_begun(app, tmp_path):
     for number in range(60):
         taken = datetime(2024, 1, 1) - timedelta(minutes=number)  # so later files sort first
