@@ -104,6 +104,7 @@ def search(
         results.photo_ids, paths, results.scores.tolist(), strict=True
     ):
         lifted_by, frames = results.lifted_by.get(photo_id), len(results.behind.get(photo_id, ()))
+        lifted_by = "your interests" if lifted_by == "" else lifted_by
         rows.append({"path": path, "score": round(score, 6), "lifted_by": lifted_by})
         notes = f"  (+{counted(frames, 'frame')})" if frames else ""
         notes += f"  (lifted by {lifted_by})" if lifted_by else ""

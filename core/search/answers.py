@@ -10,13 +10,18 @@ from core.search.interests import Interests
 from core.search.marked import Marked
 from core.search.records import Answer, Filters, Query, Results
 from core.search.relevance import SAME_PICTURE, Relevance
-from core.store.table import Rows
+from core.search.topics import Topics
+from core.store.table import PhotoTable, Rows
+from core.vision.concepts import concepts
 from core.vision.records import Floats
 
 _FOR_YOU_PHOTOS = 300
 _FOR_YOU_INTEREST = 0.2
 _NOTICEABLE_LIFT = 0.01
-_MOST_EXPLAINED = 2000
+_NOTICEABLE_PLACES = 3
+_NOTICEABLE_RISE = 0.3  # of the way to the top
+_NAME_FITS = 0.1
+_MOST_EXPLAINED = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +51,12 @@ def answer(
 
     plain = scored.relevance.scores
     scores = plain if scored.lifts is None else plain + scored.lifts
-    rows = np.flatnonzero(scope if query.limit else scope & scored.relevance.matches)
+    rows = candidates = np.flatnonzero(scope if query.limit else scope & scored.relevance.matches)
     if query.limit and query.limit < len(rows):
         rows = np.sort(rows[np.argpartition(-scores[rows], query.limit)[: query.limit]])
     rows = rows[np.argsort(-scores[rows], kind="stable")]
     ranked = scores[rows]
+    lifted_by = _lifted_by(scored, rows, candidates, table, interests.topics) if interests else {}
     behind: dict[int, list[int]] = {}
     if query.collapse and not query.limit and len(rows) > 1:
         # The example would otherwise hide the very photos that are most like it.
@@ -59,7 +65,6 @@ def answer(
         rows, ranked = rows[shown], ranked[places]
     if scored.answer is Answer.FOR_YOU and not query.limit:
         rows, ranked = rows[:_FOR_YOU_PHOTOS], ranked[:_FOR_YOU_PHOTOS]
-    lifted_by = _lifted_by(scored, rows, interests) if interests else {}
     return Results(scored.answer, table, rows, ranked, lifted_by, behind)
 
 
@@ -125,16 +130,21 @@ def _collapsed(rows: Rows, alone: Flags, marked: Marked) -> tuple[Rows, Rows, di
     return first, shown[first], behind
 
 
-def _lifted_by(scored: _Scored, rows: Rows, interests: Interests) -> dict[int, str]:
-    """The photos that stand higher than they would for others, and the interest that did it."""
+def _lifted_by(
+    scored: _Scored, rows: Rows, candidates: Rows, table: PhotoTable, topics: Topics
+) -> dict[int, str]:
+    """The photos that stand well above their neutral place, and the interest that did it."""
     if scored.lifts is None or scored.wanted is None:
         return {}
-    rows, topics = rows[:_MOST_EXPLAINED], interests.topics
-    plain = scored.relevance.scores[rows]
-    # A photo has been lifted if one that is more relevant now comes after it.
-    passed = np.maximum.accumulate(plain[::-1])[::-1] > plain
-    rows = rows[passed & (scored.lifts[rows] >= _NOTICEABLE_LIFT)]
-    own = topics.photos.take(rows)
-    causes = own.topics[np.arange(len(rows)), (scored.wanted[own.topics] * own.shares).argmax(1)]
-    names = (topics.names[topic] for topic in causes.tolist())
-    return dict(zip(topics.ids[rows].tolist(), names, strict=True))
+    rows, plain = rows[:_MOST_EXPLAINED], scored.relevance.scores
+    neutral_place = np.searchsorted(np.sort(-plain[candidates]), -plain[rows])
+    rise = neutral_place - np.arange(len(rows))
+    risen = rise >= np.maximum(_NOTICEABLE_PLACES, _NOTICEABLE_RISE * neutral_place)
+    rows = rows[risen & (scored.lifts[rows] >= _NOTICEABLE_LIFT)]
+    own, each = topics.photos.take(rows), np.arange(len(rows))
+    causes = own.topics[each, (scored.wanted[own.topics] * own.shares).argmax(axis=1)]
+    # The topic called "Dog" may hold a horse too, and must not call it a dog.
+    subjects = np.array([concepts().names.index(name) for name in topics.subjects.tolist()])
+    fits = concepts().shares(table.embedding[rows])[each, subjects[causes]] >= _NAME_FITS
+    names = np.where(fits, np.array(topics.names)[causes], "")
+    return dict(zip(table.ids[rows].tolist(), names.tolist(), strict=True))

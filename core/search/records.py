@@ -49,7 +49,8 @@ class Results:
     library: PhotoTable  # every photo that could have been found
     rows: Rows  # of `library`
     scores: Floats
-    lifted_by: dict[int, str] = field(default_factory=dict)  # an interest's name, by photo id
+    # By photo id: an interest's name, or "" where that name would not describe the photo.
+    lifted_by: dict[int, str] = field(default_factory=dict)
     behind: dict[int, list[int]] = field(default_factory=dict)  # its other frames, by photo id
 
     def __len__(self) -> int:

@@ -68,14 +68,14 @@ class Searcher:
         if not len(catalogue):
             return catalogue is not before
         ready = catalogue is before and catalogue.complete and self._shelf.ready_topics(catalogue)
+        # First what the next keystroke would otherwise have to load.
         if self._models.ready:
             embedding_of(self._models, "photo")
+        self._marked_now(catalogue).with_words("photo")
         catalogue.name_places()
         self._shelf.topics(catalogue, lda.count_words_apart)
         catalogue.find_stacks()
-        marked = self._marked_now(catalogue)
-        marked.with_words("photo")
-        self._interests_now(marked, wait=False)
+        self._interests_now(self._marked_now(catalogue), wait=False)
         return not ready
 
     def example_of(self, source: "int | Path | Image") -> Floats:

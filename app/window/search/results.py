@@ -60,7 +60,10 @@ class ResultsView(QObject):
             for frame in (front, *results.behind[front])
         }
         self._count = count
-        notes = {photo_id: f"For you: {name}" for photo_id, name in results.lifted_by.items()}
+        notes = {
+            photo_id: f"Lifted by your interest: {name}" if name else "Lifted by your interests"
+            for photo_id, name in results.lifted_by.items()
+        }
         self.browser.show_ranked(results.with_frames(count), notes, then, stacks=stacks)
         self.summary.present(self._session.query, results, count)
 

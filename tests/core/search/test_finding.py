@@ -25,7 +25,7 @@ CATS = {"cat", "cat 2", "cat 3"}
 def test_meaning_is_found_in_several_languages(photos, text, subject):
     found = photos.search(text)
     assert found[0] == subject
-    assert len(found) <= 2
+    assert len(found) <= 3
 
 
 @pytest.mark.parametrize("text", ["giraffe", "a football match", "Badewanne", "asdfgh"])

@@ -89,6 +89,21 @@ def test_one_query_gives_two_profiles_different_pages_and_says_why(crowd):
     results = crowd.search(BROAD, limit=40)
     assert results.lifted_by[results.photo_ids[0]] == crowd.interest(other).name
     assert not crowd.search(BROAD, limit=40, personal=0).lifted_by
+    crowd.become(plain)
+    assert {crowd.kind[each] for each in crowd.search(BROAD, limit=40).lifted_by} <= {plain}
+    assert len(crowd.search(BROAD, limit=40).lifted_by) < EACH / 2
+
+
+def test_an_interest_is_not_named_on_a_photo_that_its_name_does_not_fit(crowd):
+    [plain] = crowd.first(BROAD, 1, personal=0)
+    [other] = {"rocket", "motorcycle"} - {plain}
+    crowd.become("Ada", other)
+    crowd.library.searcher.interests()
+    cache = Cache(crowd.library.store)
+    topics = cache.read(Topics)
+    cache.write(replace(topics, subjects=np.full(len(topics), "a dog")))
+    crowd.become("Ada")
+    assert set(crowd.search(BROAD, limit=40).lifted_by.values()) == {""}
 
 
 def test_interests_leave_a_specific_query_alone_and_add_no_matches(crowd):
