@@ -16,7 +16,7 @@ _COMPLETE = 0.9  # the share of an event's photos that have a label
 _SINGLED_OUT = 2.0
 _CORRECTIONS = 5.0
 # One star in a file is no judgement: darktable gives it to every import.
-_STAR_TARGETS = {1: 0.0, 2: 0.25, 3: 0.55}
+_STAR_TARGETS = {1: 0.0, 2: 0.25, 3: 0.5}
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,8 @@ class Taste:
 
     def _name_examples(self, likeness: Floats, raised: NDArray[np.bool_], examples: Ids) -> None:
         fitted = self.posterior
-        likeness = likeness * ((fitted.anchor_target > USUAL_SHARE) == raised[:, None])
+        # Middling stars teach, but their photos were neither kept nor passed over.
+        likeness = likeness * (fitted.anchor_target == raised[:, None])
         likeness[likeness > 0.999] = 0  # a photo is no example for itself
         rows = np.arange(len(likeness))
         floor = np.maximum(likeness.max(axis=1) * 0.7, _FAINT_LIKENESS)

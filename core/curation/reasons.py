@@ -112,6 +112,17 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
         yield Reason(f"{'sharpest' if sharpest else 'best'} of {len(shots)}", True)
 
 
+def _examples(review: "Review", row: int, *, kept: bool) -> tuple[int, ...]:
+    """Without any in this collection about which the owner has since changed their mind."""
+    row_of = review.table.row_of
+    return tuple(
+        each
+        for each in review.ranking.examples[row].tolist()
+        if each != NO_EXAMPLE
+        and (each not in row_of or (review.verdicts[row_of[each]] > 0) == kept)
+    )
+
+
 def _from_score(review: "Review", row: int) -> Iterator[Reason]:
     ranking = review.ranking
     parts = ranking.parts[row]
@@ -123,8 +134,10 @@ def _from_score(review: "Review", row: int) -> Iterator[Reason]:
         if move < 0 and name in _RELATIVE and review.keep[row]:
             continue  # it was outweighed, and is no fault to warn of
         reason = Reason(_WORDS[name][move < 0], move > 0)
+        if name == "document" and move < 0 and not ranking.document[row]:
+            reason = Reason("looks somewhat like a document", False)
         if name == "yours" and move * parts[-1] > 0:
-            examples = tuple(each for each in ranking.examples[row].tolist() if each != NO_EXAMPLE)
+            examples = _examples(review, row, kept=move > 0)
             reason = Reason(_WITH_EXAMPLES[move < 0], move > 0, examples) if examples else reason
         found.append((abs(move), reason))
     if not review.verdicts[row]:

@@ -39,6 +39,6 @@ def test_own_reviews_can_be_evaluated_and_shared(cli, album, tmp_path):
     assert cli("taste", "export", file, "--json").json["choices"] == 10
     assert "already exists" in cli("taste", "export", file).err
     assert cli("taste", "import", album / "cat.jpg").code == 1
-    cli("taste", "import", file, "--name", "Ada's")
-    assert cli("taste", "list", "--json").json == [{"name": "Ada's"}]
-    assert [cli("taste", "remove", "Ada's").code for _ in range(2)] == [0, 1]
+    cli("taste", "import", file, "--name", "Someone's")
+    assert cli("taste", "list", "--json").json == [{"name": "Someone's"}]
+    assert [cli("taste", "remove", "Someone's").code for _ in range(2)] == [0, 1]

@@ -65,11 +65,11 @@ def test_a_panorama_is_not_thinned(scanned):
 
 
 def test_opposite_profiles_get_opposite_suggestions(scanned):
-    for profile, liked in (("Ada", LIVELY), ("Ben", STILL)):
+    for profile, liked in (("One", LIVELY), ("Other", STILL)):
         curator = switch(scanned, profile)
         first = curator.open(scanned.named["First"])
         curator.confirm(first, ids(first, *liked))
-    for profile, liked in (("Ada", LIVELY), ("Ben", STILL)):
+    for profile, liked in (("One", LIVELY), ("Other", STILL)):
         second = switch(scanned, profile).suggest(scanned.named["Second"], Amount.parse("3"))
         assert names(second, second.keep) == set(liked)
     examples = reasons(second, "coffee")["like photos you kept"].examples
@@ -96,6 +96,16 @@ def test_a_large_library_is_sampled_around_decisions_by_hand(scanned, monkeypatc
     lessons, _ = gather(scanned.store, scanned.profile)
     assert len(lessons) <= 4
     assert ids(review, "temple")[0] in lessons.ids
+
+
+def test_three_stars_teach_but_are_never_called_kept(scanned):
+    curator = scanned.curator
+    first = curator.open(scanned.named["First"])
+    curator.rate(ids(first, "coffee"), 3)
+    curator.decide(ids(first, "cat", "rocket"), False)
+    second = curator.suggest(scanned.named["Second"])
+    assert "suits your choices so far" in reasons(second, "coffee")
+    assert portray(scanned.store, scanned.profile).kept == 0
 
 
 def test_a_suggestion_is_no_label(scanned):
@@ -197,7 +207,7 @@ def test_suggesting_loads_no_heavy_library(scanned):
 
 
 def test_a_taste_file_carries_a_taste_and_nothing_that_names_a_photo(scanned, tmp_path):
-    store, curator, file = scanned.store, scanned.curator, tmp_path / "ada.keepsake-taste"
+    store, curator, file = scanned.store, scanned.curator, tmp_path / "mine.keepsake-taste"
     with pytest.raises(KeepsakeError, match="no taste to export"):
         write_taste(gather(store, scanned.profile)[0], file)
     first = curator.open(scanned.named["First"])
@@ -216,10 +226,10 @@ def test_a_taste_file_carries_a_taste_and_nothing_that_names_a_photo(scanned, tm
 
     store.profiles.reset(scanned.profile)
     alone = lead()
-    assert import_taste(store, file).name == "ada"
+    assert import_taste(store, file).name == "mine"
     assert [len(keeps) for keeps in imported_keeps(store)] == [3]
     assert lead() > alone + 0.01
-    Tastes(store.database).remove("ada")
+    Tastes(store.database).remove("mine")
     assert lead() == pytest.approx(alone)
 
 

@@ -25,9 +25,9 @@ def test_a_finished_review_shows_and_its_taste_can_be_shared(trip, tmp_path):
     assert not chart.grab().isNull()
 
     trip.push("Export My Taste…")
-    pick(trip, tmp_path / "Ada & Ben")
+    pick(trip, tmp_path / "Cats & dogs")
     trip.push("Import a Taste…")
-    pick(trip, tmp_path / "Ada & Ben.keepsake-taste")
-    assert page.portrait.imported == ["Ada & Ben"]
-    trip.push("Remove Ada & Ben")
+    pick(trip, tmp_path / "Cats & dogs.keepsake-taste")
+    assert page.portrait.imported == ["Cats & dogs"]
+    trip.push("Remove Cats & dogs")
     assert page.portrait.imported == []
