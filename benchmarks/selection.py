@@ -1,4 +1,4 @@
-"""How well suggestions agree with people, beside the paper's SVM. Takes about ten minutes.
+"""How well suggestions agree with people, beside the paper's SVM. Takes several minutes.
 
 Settings were tuned on OASIS sets 1 and 2, so only sets 3 and 4 and the architecture photos are
 tested. The general model is always fitted without the tested set and its raters.
