@@ -54,11 +54,14 @@ class Driver:
     def wait(self, condition):
         loop, ticker, deadline = QEventLoop(), QTimer(interval=1), time.monotonic() + self.patience
         ticker.timeout.connect(loop.quit)
-        ticker.start()
         while not condition():
             if time.monotonic() > deadline:
                 raise TimeoutError("The window never got there")
+            ticker.start()
             loop.exec()
+            # A logged traceback can keep it until another thread collects it, and a timer that
+            # is destroyed there while running crashes Qt.
+            ticker.stop()
 
     def rest(self, seconds):
         end = time.monotonic() + seconds
