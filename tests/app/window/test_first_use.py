@@ -30,6 +30,7 @@ def test_a_failed_download_offers_retry_and_a_folder(newcomer, models, tmp_path,
     def fail_download():
         newcomer.wait(lambda: "250.0 MB of 1.5 GB" in placeholder.detail.text())
         assert placeholder.progress.value() == 166
+        newcomer.wait(lambda: newcomer.window.status.pause_button.text() == "Resume")
         newcomer.push("Resume")
         assert placeholder.detail.text() == "There is no connection."
 
