@@ -68,11 +68,11 @@ def export(
 
 
 def _keepers(library: "Library", folders: Sequence[Path]) -> "Selection":
-    """A scan would quietly drop a keeper that has changed or gone, so its folder gets none."""
+    """A scan would quietly drop a keeper that is altered or gone, so its folder gets none."""
     archiver, collections = library.archiver, []
     for folder in folders:
         known = library.store.collections.find([str(folder.resolve())])
-        if known and not archiver.keepers_of([known]).is_as_scanned():
+        if known and not archiver.keepers_of([known]).is_all_there():
             collections.append(known)
         else:
             collections += scanned(library, [folder])

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from core.archive.description import Choice, Description
-from core.archive.sources import is_sidecar, looks_as_scanned
+from core.archive.presence import Presence
+from core.archive.sources import is_sidecar
 from core.curation.verdicts import KEEPING_STARS
 from core.store.collections import Collection
 from core.store.exports import Exports
@@ -87,9 +88,10 @@ class Selection:
     def unreviewed(self) -> int:
         return sum(keeper.description.choice is Choice.SUGGESTED for keeper in self.keepers)
 
-    def is_as_scanned(self) -> bool:
-        """Whether each keeper has a copy whose size and time are still those that the scan saw."""
-        return all(any(map(looks_as_scanned, keeper.copies)) for keeper in self.keepers)
+    def is_all_there(self) -> bool:
+        """Whether each keeper's picture is still on disk, though perhaps moved or retagged."""
+        presence = Presence([root for each in self.collections for root in each.roots])
+        return all(any(map(presence.has, keeper.copies)) for keeper in self.keepers)
 
     def others(self, photo_ids: Iterable[int]) -> list[Keeper]:
         """Those of the photos that are in the collections but are not keepers."""

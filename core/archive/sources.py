@@ -103,17 +103,6 @@ def original(copy: PhotoFile) -> Source:
     return Source(*copy.source, sha256=copy.sha256)
 
 
-def looks_as_scanned(copy: PhotoFile) -> bool:
-    try:
-        for file in (copy.source, *copy.companions):
-            now = os.stat(file.path)
-            if (now.st_size, now.st_mtime_ns) != file[1:] and not is_sidecar(file.path):
-                return False
-    except OSError:
-        return False
-    return True
-
-
 def read_checksum(source: Source) -> str:
     reading = Reading(source)
     for _ in reading:

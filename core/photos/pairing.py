@@ -11,8 +11,6 @@ from core.photos.kinds import is_raw
 from core.photos.limits import MAX_SIDECAR_BYTES, MB
 from core.photos.records import Listing, PhotoFiles, Skipped, SourceFile
 
-__all__ = ["is_raw", "pair"]
-
 # A Live Photo's three seconds never come near this; a film that shares a photo's name does.
 _LARGEST_LIVE_VIDEO = 50 * MB
 # Endings that differ between the files of one shot: Pixel phones' RAW pairs and motion photos,
@@ -54,6 +52,13 @@ def pair(listing: Listing) -> tuple[list[PhotoFiles], list[Skipped]]:
         for photo in folder.photos
     ]
     return sorted(photos), sorted(folder.skipped)
+
+
+def raw_stand_in(photo: PhotoFiles) -> PhotoFiles | None:
+    """The photo as its first RAW companion shows it, for when its primary is damaged."""
+    raw = next((file for file in photo.companions if is_raw(file.path)), None)
+    others = tuple(file for file in photo.companions if file != raw)
+    return PhotoFiles(raw, others, photo.borrowed) if raw else None
 
 
 class _Folder:

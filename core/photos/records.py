@@ -4,6 +4,7 @@ Paths here are `str`, as the operating system gives them: a rescan handles 100,0
 `Path` objects would cost more than the walk itself.
 """
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -77,3 +78,8 @@ class LoadedPhoto:
     metadata: Metadata
     # Companions still, but damaged, so that what they say is missing from `metadata`.
     unread_sidecars: tuple[Skipped, ...] = ()
+
+    @property
+    def picture_id(self) -> int:
+        """63 bits of the pixel key, which SQLite holds as a positive integer."""
+        return int.from_bytes(hashlib.sha256(self.pixel_key.encode()).digest()[:8]) >> 1

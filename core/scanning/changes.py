@@ -1,11 +1,11 @@
 """Comparing folders with what the store knows of them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
-from core.photos.pairing import pair
-from core.photos.records import Listing, PhotoFiles
+from core.photos.pairing import pair, raw_stand_in
+from core.photos.records import Listing, PhotoFiles, SourceFile
 from core.photos.walk import list_folder, walk
 from core.scanning import signatures
 from core.scanning.roots import by_folder
@@ -22,6 +22,7 @@ class Changes:
         self._outdated = outdated
         self._outdated_folders = set(by_folder(list(outdated)))
         self._signatures: dict[str, bytes] = {}
+        self._former_owners: dict[SourceFile, int] = {}
 
     def under(self, roots: Sequence[str]) -> Iterator[list[PhotoFiles]]:
         """A list for each folder, so that reading can start while the walk goes on."""
@@ -34,6 +35,14 @@ class Changes:
 
     def try_again_next_time(self, path: str) -> None:
         self._signatures.pop(os.path.dirname(path), None)
+
+    def note_departures(self, paths: Iterable[str]) -> None:
+        """Call before photos are forgotten: their RAW files may stay, and be shown instead."""
+        for file in self._store.photos.files(list(paths)):
+            self._former_owners.update(dict.fromkeys(file.companions, file.photo_id))
+
+    def former_owner(self, file: SourceFile) -> int | None:
+        return self._former_owners.get(file)
 
     def finish(self) -> None:
         """Call once everything yielded is stored: those folders then need no second look."""
@@ -90,21 +99,25 @@ class Changes:
         if only is not None:
             photos = [photo for photo in photos if photo.primary.path in only]
             skipped = [each for each in skipped if each.path in only]
-            known = {path: known[path] for path in only & known.keys()}
         present = {each.path for photo in photos for each in (photo.primary, *photo.companions)}
         present.update(each.path for each in skipped)
-        gone = known.keys() - present
-        fresh = [
-            photo
-            for photo in photos
-            if known.get(photo.primary.path) != signatures.of_photo(photo)
-            or photo.primary.path in self._outdated
-        ]
+        gone = (known.keys() if only is None else known.keys() & only) - present
+        fresh = [unread for photo in photos if (unread := self._to_read(photo, known))]
         if only is not None and (gone or fresh):
             self._findings.begin_folder(listing.folder)
+        if gone and fresh:
+            self.note_departures(gone)
         self._findings.forget_files(gone)
         self._findings.skip(listing.folder, skipped)
         return fresh
+
+    def _to_read(self, photo: PhotoFiles, known: dict[str, bytes | None]) -> PhotoFiles | None:
+        path = photo.primary.path
+        if known.get(path) != signatures.of_photo(photo) or path in self._outdated:
+            return photo
+        if (raw := raw_stand_in(photo)) and not self._store.photos.count([path]):
+            return self._to_read(raw, known)
+        return None
 
 
 def _seen_from_outside(listing: Listing) -> Listing:

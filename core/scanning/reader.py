@@ -1,6 +1,5 @@
 """The analysis process: reads each photo once, on a thread for each core."""
 
-import hashlib
 import logging
 import os
 import signal
@@ -9,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+
+import imagehash
 
 from core.errors import KeepsakeError
 from core.log import describe, start_logging
@@ -22,6 +23,9 @@ from core.store.photos import PhotoFile
 from core.store.store import Store
 from core.vision.analyser import Analyser
 from core.vision.models import ENCODER_VERSION, Models
+
+# Resampling changes a few of a perceptual hash's 64 bits, and a turn about half.
+_SAME_WAY_UP_BITS = 8
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +47,8 @@ class Reader:
 
     def _read(self, files: PhotoFiles) -> Read:
         photo = load_photo(files)
-        photo_id = self._identify(photo)
-        known = self._findings.is_analysed(photo_id, ENCODER_VERSION, faces=self._faces)
+        # Bytes come first because a newer decoder may give slightly different pixels.
+        photo_id = self._findings.photo_with_content(photo.sha256) or photo.picture_id
         file = PhotoFile(
             photo_id,
             files.primary,
@@ -54,14 +58,19 @@ class Reader:
             photo.height,
             photo.metadata,
         )
-        analysis = None if known else self._analyser.analyse(photo.image)
+        analysis = (
+            None if self._is_analysed(photo_id, photo) else self._analyser.analyse(photo.image)
+        )
         finding = Finding(file, signatures.of_photo(files), analysis, photo.unread_sidecars)
         return Read(files, finding, make_thumbnail(photo.image))
 
-    def _identify(self, photo: LoadedPhoto) -> int:
-        # Bytes come first because a newer decoder may give slightly different pixels.
-        known = self._findings.photo_with_content(photo.sha256)
-        return known or int.from_bytes(hashlib.sha256(photo.pixel_key.encode()).digest()[:8]) >> 1
+    def _is_analysed(self, photo_id: int, photo: LoadedPhoto) -> bool:
+        """A picture that is turned by its orientation tag keeps its id, but not its analysis."""
+        before = self._findings.analysed_hash(photo_id, ENCODER_VERSION, faces=self._faces)
+        if before is None:
+            return False
+        now = int(str(imagehash.phash(photo.image)), 16)
+        return (before ^ now).bit_count() <= _SAME_WAY_UP_BITS
 
 
 def serve(pipe: Connection, folder: Path, cache: Path, models: Models, threads: int) -> None:

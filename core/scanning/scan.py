@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.photos.records import Skipped
+from core.photos.kinds import is_raw
+from core.photos.pairing import raw_stand_in
+from core.photos.records import PhotoFiles, Skipped
 from core.progress import Progress
 from core.scanning import signatures
 from core.scanning.changes import Changes
@@ -51,8 +53,7 @@ class Scan:
                 if photos and not self._found:
                     self._models.prepare(self._progress)
                     self._reader.start()
-                self._found += len(photos)
-                self._reader.add(photos)
+                self._add(photos)
                 self._step(wait=0, total=None)
             while self._reader.outstanding:
                 self._step(wait=_POLL_SECONDS, total=self._found)
@@ -62,19 +63,28 @@ class Scan:
         self._changes.finish()
         return self._analysed
 
+    def _add(self, photos: list[PhotoFiles]) -> None:
+        self._found += len(photos)
+        self._reader.add(photos)
+
     def _step(self, wait: float, total: int | None) -> None:
         if self._progress.paused:
             while self._reader.in_hand and not self._progress.cancelled:
-                self._unsaved += self._reader.exchange(_POLL_SECONDS, hand_out=False)
+                self._take(self._reader.exchange(_POLL_SECONDS, hand_out=False))
             self._save()
         self._progress.checkpoint()
         if self._reader.outstanding:
             outcomes = self._reader.exchange(wait)
-            self._unsaved += outcomes
+            self._take(outcomes)
             if outcomes or not self._saved_at:
                 self._progress.report(_LABEL, self._found - self._reader.outstanding, total)
         if time.monotonic() - self._saved_at > _COMMIT_SECONDS:
             self._save()
+
+    def _take(self, outcomes: list[Outcome]) -> None:
+        self._unsaved += outcomes
+        damaged = (each.files for each in outcomes if isinstance(each, Unread) and each.lasting)
+        self._add([raw for files in damaged if (raw := raw_stand_in(files))])
 
     def _save(self) -> None:
         outcomes, self._unsaved = self._unsaved, []
@@ -83,12 +93,12 @@ class Scan:
         read = [outcome for outcome in outcomes if isinstance(outcome, Read)]
         thumbnails = {each.finding.file.photo_id: each.thumbnail for each in read}
         self._store.thumbnails.put(thumbnails)
-        for each in read:
-            self._carry_marks_over(each.finding)
-        self._store.findings.add([each.finding for each in read], ENCODER_VERSION)
         for outcome in outcomes:
             if isinstance(outcome, Unread):
                 self._skip(outcome)
+            else:
+                self._carry_marks_over(outcome.finding)
+        self._store.findings.add([each.finding for each in read], ENCODER_VERSION)
         self._analysed += len(read)
         self._saved_at = time.monotonic()
         if thumbnails and self._on_photos:
@@ -103,11 +113,21 @@ class Scan:
             # A file out of reach for now is offline, and keeps its place.
             if self._store.photos.count([path]):
                 return
+        self._changes.note_departures([path])
+        if not (unread.lasting and raw_stand_in(unread.files)):
+            reason = f"Goes with {os.path.basename(path)}, which cannot be read"
+            companions = [Skipped(each.path, reason) for each in unread.files.companions]
+            self._store.findings.skip(folder, companions)
         self._store.findings.skip(folder, [Skipped(path, unread.reason)], signature)
 
     def _carry_marks_over(self, finding: Finding) -> None:
-        """A photo that was rotated or retouched in place keeps what was said about it."""
+        """What was said about a photo outlasts an edit, and a change in which file shows it."""
         new = finding.file
+        raws = [each.path for each in new.companions if is_raw(each.path)]
+        shown_before = [old.photo_id for old in self._store.photos.files(raws)] if raws else []
+        for old_id in (self._changes.former_owner(new.source), *shown_before):
+            if old_id and old_id != new.photo_id:
+                self._store.revisions.carry_over(old_id, new.photo_id)
         for old in self._store.photos.files([new.path]):
             if not finding.analysis or old.photo_id == new.photo_id:
                 continue

@@ -38,14 +38,14 @@ class Findings:
         )
         return found
 
-    def is_analysed(self, photo_id: int, encoder: str, *, faces: bool) -> bool:
-        return bool(
-            self._index.value(
-                "SELECT encoder = ? AND (faces IS NOT NULL OR NOT ?) FROM analyses "
-                "WHERE photo_id = ?",
-                (encoder, faces, photo_id),
-            )
+    def analysed_hash(self, photo_id: int, encoder: str, *, faces: bool) -> int | None:
+        """The perceptual hash of the picture as it was analysed; None if it needs analysing."""
+        packed = self._index.value(
+            "SELECT perceptual_hash FROM analyses "
+            "WHERE photo_id = ? AND encoder = ? AND (faces IS NOT NULL OR NOT ?)",
+            (photo_id, encoder, faces),
         )
+        return None if packed is None else int(np.frombuffer(packed, np.uint64)[0])
 
     def outdated_paths(self, encoder: str, *, faces: bool) -> set[str]:
         """Files analysed by another encoder, or before faces were switched on."""

@@ -5,13 +5,13 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from core.photos.records import Metadata, Skipped, SourceFile
 from core.store.database import Database
-from core.store.table import PhotoTable, to_wall_clock
+from core.store.table import Ids, PhotoTable, Vectors, to_wall_clock
 from core.store.values import IN_IDS, IN_SUBTREE, id_list, outermost, subtree
 from core.vision.records import EMBEDDING_SIZE, STYLE_SIZE, Face, Quality
 
@@ -130,6 +130,16 @@ class Photos:
                 (id_list(dict.fromkeys(photo_ids)),),
             ).fetchall()
             return _read_table(connection, wanted, style)
+
+    def vectors(self, column: Literal["embedding", "style"], ids: Ids) -> Vectors:
+        """A row for each id, of zeros if it was never analysed."""
+        size = EMBEDDING_SIZE if column == "embedding" else STYLE_SIZE
+        vectors = np.zeros((len(ids), size), np.float16)
+        query = f"SELECT key, {column} FROM json_each(?) CROSS JOIN analyses ON photo_id = value"
+        with self._database.reading() as connection:
+            for row, content in connection.execute(query, (id_list(ids),)):
+                vectors[row] = np.frombuffer(content, np.float16)
+        return vectors
 
     def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
         if roots is None:

@@ -1,4 +1,5 @@
 import zipfile
+from datetime import datetime
 
 from tests.core.archive.fixtures import scanned_shelf, shelf  # noqa: F401
 from tests.core.archive.shelf import (
@@ -35,6 +36,20 @@ def test_a_keeper_that_has_gone_fails_the_export_until_the_next_scan(shelf, cli)
         assert [each["path"] for each in ran.json["failed"]] == [str(shelf.folder / "placed.jpg")]
     cli("scan", shelf.folder)
     assert cli("export", shelf.folder, "--to", shelf.out).code == 0
+
+
+def test_a_keeper_that_was_retagged_or_moved_is_exported_as_it_is_now(shelf, cli):
+    retagged = save(blotches(3), shelf.folder / "edited.jpg", datetime(2019, 1, 1))
+    (shelf.folder / "b").rename(shelf.folder / "renamed")
+    ran = cli("export", shelf.folder, "--to", shelf.out, "--json")
+    assert (ran.code, ran.json["copied"]) == (0, PHOTOS)
+    assert (shelf.out / "data/2019/Trip/edited.jpg").read_bytes() == retagged.read_bytes()
+
+
+def test_a_keeper_whose_picture_was_altered_fails_the_export(shelf, cli):
+    altered = save(blotches(30), shelf.folder / "edited.jpg")
+    ran = cli("export", shelf.folder, "--to", shelf.out, "--json")
+    assert (ran.code, [each["path"] for each in ran.json["failed"]]) == (1, [str(altered)])
 
 
 def test_a_new_folder_is_scanned_and_its_suggestions_are_called_so(cli, tmp_path):

@@ -2,6 +2,7 @@ import shutil
 from datetime import datetime
 
 import pytest
+from PIL import ExifTags, Image
 
 from core.errors import KeepsakeError
 from core.photos.walk import EXPORT_MARKER
@@ -128,3 +129,44 @@ def test_photos_behind_a_link_to_an_unplugged_drive_stay(library, trip, tmp_path
     assert library.scan(collection).photos == 3
     (folder / "more").unlink()
     assert library.scan(collection).photos == 2
+
+
+def test_a_photo_turned_by_its_tag_keeps_its_decision_and_is_analysed_upright(library, trip):
+    collection, folder = trip
+    photo_id = library.photo_at(folder / "a.jpg")
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    blotches(1).save(folder / "a.jpg", quality=90, exif=exif)
+    turned = blotches(1).rotate(-90, expand=True)
+    save(turned, folder / "turned.jpg")
+    before = library.store.photos.table_of([photo_id]).embedding[0]
+    library.scan(collection)
+    assert library.photo_at(folder / "a.jpg") == photo_id
+    assert is_kept(library, folder / "a.jpg")
+    ids = [photo_id, library.photo_at(folder / "turned.jpg")]
+    after, upright = library.store.photos.table_of(ids).embedding
+    assert after @ upright > before @ upright
+
+
+@pytest.mark.parametrize("fate", ["damaged", "deleted"])
+def test_a_raw_stands_in_for_its_jpeg_with_its_decision(library, trip, fate):
+    collection, folder = trip
+    jpeg, raw = folder / "a.jpg", folder / "a.cr2"
+    whole = jpeg.read_bytes()
+    raw.write_bytes(
+        b"an unknown camera" + save(blotches(1, (320, 240)), folder / "p.jpg").read_bytes()
+    )
+    (folder / "p.jpg").unlink()
+    library.scan(collection)
+    jpeg.write_bytes(whole[:300]) if fate == "damaged" else jpeg.unlink()
+    report = library.scan(collection)
+    assert [each.path for each in report.skipped] == [str(jpeg)] * (fate == "damaged")
+    assert library.store.photos.count([str(raw)]) == 1
+    assert is_kept(library, raw)
+    (folder / "notes.txt").touch()
+    assert library.scan(collection).analysed == 0
+
+    library.curator.rate([library.photo_at(raw)], 3)
+    jpeg.write_bytes(whole)
+    assert library.scan(collection).photos == 2
+    assert library.store.revisions.marks(library.profile).stars[library.photo_at(jpeg)] == 3

@@ -55,18 +55,19 @@ def test_every_file_is_shown_grouped_or_skipped_with_a_reason(library, tmp_path)
     (folder / "good.aae").write_text("<plist/>")
     (folder / "good.xmp").write_text("<broken")
     (folder / "truncated.jpg").write_bytes(good.read_bytes()[:300])
+    (folder / "truncated.mov").write_bytes(b"live")
     (folder / "empty.jpg").touch()
     (folder / "film.mp4").write_bytes(b"film")
     report = scan(library, folder)
     reasons = {os.path.basename(path): reason for path, reason in report.skipped}
-    assert set(reasons) == {"truncated.jpg", "empty.jpg", "film.mp4", "good.xmp"}
+    assert set(reasons) == {"truncated.jpg", "truncated.mov", "empty.jpg", "film.mp4", "good.xmp"}
     assert "empty" in reasons["empty.jpg"]
     [file] = library.store.photos.files()
     assert str(folder / "good.aae") in [each.path for each in file.companions]
     assert scan(library, folder).skipped == report.skipped
 
     save(blotches(2), folder / "empty.jpg")
-    for name in ("good.xmp", "truncated.jpg", "film.mp4"):
+    for name in ("good.xmp", "truncated.jpg", "truncated.mov", "film.mp4"):
         (folder / name).unlink()
     mended = scan(library, folder)
     assert (mended.photos, mended.skipped) == (2, [])
