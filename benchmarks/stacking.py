@@ -101,6 +101,7 @@ def main() -> None:
 
     with Library(library_of(twins(tuning=tuning))) as library:
         review = library.curator.suggest(library.store.collections.all()[0])
+        photos = library.store.photos.table_of(review.table.ids.tolist())
     faults = np.array([Path(path).stem.rpartition("-")[2] for path in review.table.paths])
     good = np.flatnonzero(faults == "good")
     winners = Counter(str(faults[review.frames(row)[0]]) for row in good)
@@ -114,9 +115,10 @@ def main() -> None:
     scenes = np.array([scene_of(path) for path in review.table.paths])
     for fault in FAULTS:
         rows = np.flatnonzero((faults == "good") | (faults == fault))
-        table, stack = review.table.take(rows), renumbered(scenes[rows])
+        table, stack = photos.take(rows), renumbered(scenes[rows])
         features = features_of(table, group(table))
-        merit = frames.traits_of(table, features, stack, shipped_general()) @ frames.JUDGED_WEIGHTS
+        traits = frames.traits_of(table, features, stack, shipped_general().looks(features))
+        merit = traits @ frames.JUDGED_WEIGHTS
         wins = (rank_in_group(stack, merit)[faults[rows] == "good"] == 0).sum()
         print(f"| The good frame beats its {fault} twin alone | {wins} of {len(good)} |")
 

@@ -129,7 +129,8 @@ def _review_as_an_animal_lover(app: Driver) -> None:
     """A simulated user, so that My taste has something to show."""
     review = app.model.photos.review
     [animals] = TextEncoder(app.library.models).encode(["a photo of an animal"])
-    liked = (review.table.embedding @ animals).argsort()[::-1][: int(review.keep.sum())]
+    embeddings = app.library.store.photos.vectors("embedding", review.table.ids)
+    liked = (embeddings @ animals).argsort()[::-1][: int(review.keep.sum())]
     app.context.edits.submit(
         lambda curator: curator.confirm(review, review.table.ids[liked].tolist())
     )

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from core.curation import neighbours, timeline
-from core.curation.arrays import Flags, Groups, ramp, renumbered, sizes
+from core.curation.arrays import Flags, Groups, Record, ramp, renumbered, sizes
 from core.curation.neighbours import Pairs
 from core.curation.panoramas import Thumbnail
 from core.curation.series import find_series
@@ -36,7 +36,7 @@ _UNDATED_REACH = 512
 
 
 @dataclass(frozen=True, eq=False)
-class Bursts:
+class Bursts(Record):
     stack: Groups  # a lone photo is a stack of one
     series: Groups  # brackets and panoramas, which are not stacked; -1 outside any
     lesser_copy: Flags  # a smaller or stripped copy of another photo in its stack

@@ -1,18 +1,20 @@
 """Suggesting keepers for one profile, and remembering what was shown."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from core.curation import frames
 from core.curation.amount import DEFAULT_AMOUNT, Amount
+from core.curation.arrays import blocks
 from core.curation.decisions import Decisions
 from core.curation.features import features_of
-from core.curation.grouping import group
+from core.curation.layout import Layout, read_layout
+from core.curation.learner import Scores
 from core.curation.ranking import Ranking, rank
-from core.curation.review import Layout, Review
+from core.curation.review import Review
 from core.curation.training import Learned, Trainer
 from core.curation.verdicts import verdicts_of
 from core.store.collections import Collection
@@ -98,8 +100,7 @@ class Curator(Decisions):
     def _read(self, collection: Collection) -> tuple[Layout, Marks]:
         state = collection.roots, self._store.photos.generation()
         if (shown := self._layouts.get(state)) is None:
-            table = self._store.photos.table(collection.roots)
-            shown = Layout(table, group(table, thumbnail=self._store.thumbnails.get), {})
+            shown = read_layout(self._store, collection)
         marks = self._store.revisions.marks(self._profile, shown.table.ids.tolist())
         if shown.stacks != marks.stacks:
             shown = Layout(shown.table, shown.found, marks.stacks)
@@ -121,16 +122,23 @@ class Curator(Decisions):
         return review.resized(amount)
 
     def _rank(self, layout: Layout, marks: Marks, learned: Learned) -> Ranking:
-        table, grouping, taste = layout.table, layout.grouping, learned.taste
+        photos, grouping, taste = self._store.photos, layout.grouping, learned.taste
+        ids = layout.table.ids
+        table = replace(layout.table, embedding=photos.vectors("embedding", ids))
         features = features_of(table, grouping)
+        scores, looks = [Scores.blank(0)], np.empty(len(ids), np.float32)
+        for block in blocks(len(ids)):
+            some = replace(features.take(block), style=photos.vectors("style", ids[block]))
+            scores.append(taste.score(some))
+            looks[block] = taste.general.looks(some)
         verdicts, _ = verdicts_of(table, marks)
         # A frame that was weeded out in another program gives way to the next.
         weeded = (verdicts < 0) & ((table.rating < 0) | (table.pick == 0))
-        traits = frames.traits_of(table, features, grouping.bursts.stack, taste.general)
+        traits = frames.traits_of(table, features, grouping.bursts.stack, looks)
         merit = frames.merit_of(
             traits, grouping.bursts.lesser_copy + 2 * weeded, learned.frame_weights
         )
-        return rank(table.ids, features, grouping, taste.score(features), merit, verdicts)
+        return rank(ids, features, grouping, Scores.join(scores), merit, verdicts)
 
     def _saved(self, review: Review) -> Review:
         ranking = _SavedRanking(

@@ -196,7 +196,7 @@ class _Trial:
         if album not in self._merits:
             bursts = album.grouping.bursts
             traits = frames.traits_of(
-                album.table, album.features, bursts.stack, self._start.general
+                album.table, album.features, bursts.stack, self._start.general.looks(album.features)
             )
             self._merits[album] = frames.merit_of(traits, bursts.lesser_copy)
         return self._merits[album]

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from core.curation.arrays import Flags, Groups, median_in_group
 from core.curation.features import Features
-from core.curation.general import General
 from core.store.table import PhotoTable
 from core.vision.records import Floats
 
@@ -34,8 +33,8 @@ _NEWTON_STEPS = 12
 _FAR_BEHIND = 500
 
 
-def traits_of(table: PhotoTable, features: Features, stack: Groups, general: General) -> Floats:
-    """A column for each of `TRAITS`."""
+def traits_of(table: PhotoTable, features: Features, stack: Groups, looks: Floats) -> Floats:
+    """A column for each of `TRAITS`. `looks` is the general model's opinion."""
     pixels = np.fmax(table.width * table.height, 1)
     # A dim scene with bright lights is well exposed; one whose brightest tones are grey is not.
     white_point = features["brightness"] + features["contrast"]
@@ -51,7 +50,7 @@ def traits_of(table: PhotoTable, features: Features, stack: Groups, general: Gen
         "cleanness": -features["noise"],
         "open_eyes": -features["eyes_closed"],
         "faces": features["face_count"],
-        "looks": general.looks(features),
+        "looks": looks,
         "pixels": np.log(pixels),
         "detail": np.log(np.fmax(table.file_size, 1) / pixels),
         "brightness": 3 * features["brightness"],

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.curation.amount import Amount
 from core.curation.arrays import Flags, Groups, rank_in_group
-from core.curation.events import Event, describe_events
-from core.curation.grouping import Grouping
+from core.curation.events import Event
+from core.curation.layout import Layout
 from core.curation.ranking import Ranking
 from core.curation.reasons import Reason, explain
 from core.curation.selection import priority, select
@@ -20,27 +20,6 @@ from core.store.revisions import Change
 from core.store.table import Numbers, PhotoTable, Rows
 
 _MOST_TO_CHECK = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """The stacks and events. Only a split or a merge makes a new one."""
-
-    table: PhotoTable
-    found: Grouping  # by analysis alone
-    stacks: dict[int, int]
-
-    @cached_property
-    def grouping(self) -> Grouping:
-        return self.found.overruled(self.table, self.stacks)
-
-    @cached_property
-    def burst(self) -> Groups:
-        return self.grouping.burst
-
-    @cached_property
-    def events(self) -> list[Event]:
-        return describe_events(self.table, self.grouping.event)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,12 @@
 
 import hashlib
 import threading
-import zipfile
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from core import durable
 from core.curation import frames
+from core.curation.cache import Cache
 from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
@@ -52,7 +50,7 @@ class Trainer:
     def __init__(self, store: Store, profile: Profile) -> None:
         self._store = store
         self._profile = profile
-        self._file = store.cache / f"taste-{profile.id}.npz"
+        self._cache = Cache(store)
         self._lock = threading.Lock()
         self._learned: Learned | None = None
         self._last_key: tuple[object, str] | None = None
@@ -62,12 +60,10 @@ class Trainer:
         with self._lock:
             key = self._key()
             if self._learned is None:
-                with suppress(OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
-                    self._learned = Learned.from_bytes(self._file.read_bytes())
+                self._learned = self._cache.read(Learned, self._profile.id)
             if self._learned is None or str(self._learned.key) != key:
                 self._learned = self._train(key)
-                with suppress(OSError), durable.replacing(self._file) as file:
-                    file.write(self._learned.to_bytes())
+                self._cache.write(self._learned, self._profile.id)
             return self._learned
 
     def _key(self) -> str:
@@ -115,7 +111,7 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
     grouping = group(table, marks.stacks)
     features = features_of(table, grouping)
     stack = grouping.bursts.stack
-    traits = frames.traits_of(table, features, stack, shipped_general())
+    traits = frames.traits_of(table, features, stack, shipped_general().looks(features))
     target = targets_of(table, marks)
     target[~np.isin(table.ids, labelled)] = np.nan
     shown = np.isin(table.ids, list(Selections(store.database).highlighted(profile)))

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from core.curation.arrays import Flags, Groups, Record, blocks
 from core.curation.bursts import Bursts, find_bursts
+from core.curation.cache import Cache
 from core.photos.places import place_names
-from core.search.cache import Cache
 from core.search.words import Texts
 from core.store.store import Store
 from core.store.table import Rows

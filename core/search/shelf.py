@@ -2,8 +2,8 @@
 
 import threading
 
+from core.curation.cache import Cache
 from core.search import lda
-from core.search.cache import Cache
 from core.search.catalogue import Catalogue
 from core.search.topics import Keywords, Sampler, TopicModel, Topics
 from core.store.store import Store

@@ -103,8 +103,11 @@ class Photos:
         return self._database.rows(f"SELECT photo_id, rating, pick FROM files WHERE {_JUDGED}")
 
     def skipped(self, roots: Sequence[str] | None = None) -> list[Skipped]:
+        """Without what lies in a folder that is passed by, though that may have its own scan."""
         rows = self._within(roots, "path, reason", "skipped")
-        return [Skipped(os.fsdecode(path), reason) for path, reason in rows]
+        found = [Skipped(os.fsdecode(path), reason) for path, reason in rows]
+        passed_by = tuple(each.path for each in found if each.path.endswith(os.sep))
+        return [s for s in found if s.path in passed_by or not s.path.startswith(passed_by)]
 
     def table(self, roots: Sequence[str] | None = None, *, style: bool = True) -> PhotoTable:
         """In path order."""

@@ -6,9 +6,10 @@ from core.curation.amount import Amount
 from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
+from core.curation.layout import Layout
 from core.curation.learner import Scores
 from core.curation.ranking import rank
-from core.curation.review import Layout, Review
+from core.curation.review import Review
 from core.store.collections import Collection
 from core.store.marks import Marks
 from core.store.table import PhotoTable

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from core.curation import training
+from core.curation import layout, training
 from core.curation.amount import Amount
+from core.curation.features import features_of
 from core.curation.portrait import portray
 from core.curation.taste_file import import_taste, imported_keeps, write_taste
 from core.curation.training import gather
@@ -273,3 +275,28 @@ def test_the_portrait_names_what_is_kept_and_tracks_agreement(scanned):
         ("First", shown[0]),
         ("Second", 1),
     ]
+
+
+def test_a_review_holds_no_vectors_yet_ranks_as_if_it_did(scanned):
+    day = scanned.named["Day"]
+    review = scanned.curator.suggest(day)
+    assert review.table.embedding.size == review.table.style.size == 0
+    table = scanned.store.photos.table(day.roots)
+    taste = training.Trainer(scanned.store, scanned.profile).newest().taste
+    whole = taste.score(features_of(table, review.layout.grouping))
+    assert np.array_equal(review.ranking.parts, whole.parts)
+
+
+def test_groups_are_found_again_only_after_a_scan_changes_something(library, album, monkeypatch):
+    [collection] = library.add([album])
+    library.scan(collection)
+    first = layout.read_layout(library.store, collection)
+    with monkeypatch.context() as patch:
+        patch.delattr(layout, "group")
+        again = layout.read_layout(library.store, collection)
+    assert np.array_equal(again.found.event, first.found.event)
+    assert np.array_equal(again.burst, first.burst)
+    with Image.open(next(album.glob("cat.*"))) as cat:
+        cat.reduce(2).save(album / "forwarded.jpg")
+    library.scan(collection)
+    assert layout.read_layout(library.store, collection).found.bursts.lesser_copy.sum() == 1

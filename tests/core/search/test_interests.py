@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.curation.cache import Cache
 from core.curation.taste_file import import_taste, write_taste
 from core.curation.training import gather
 from core.errors import KeepsakeError
 from core.library import Library
 from core.photos.records import Metadata, SourceFile
 from core.search import lda
-from core.search.cache import Cache
 from core.search.records import Answer, Query, Stance
 from core.search.topics import TopicModel, Topics
 from core.store.findings import Finding
@@ -201,7 +201,7 @@ def test_keywords_are_in_the_vocabulary(crowd):
 def test_a_lost_or_damaged_cache_changes_nothing(crowd):
     crowd.become("Ada", "rocket")
     library, before = crowd.library, crowd.search(BROAD, limit=50).photo_ids
-    folder = library.store.cache / "search"
+    folder = library.store.cache / "derived"
     for spoil in (
         lambda: [f.write_bytes(b"PK") for f in folder.iterdir()],
         lambda: shutil.rmtree(folder),

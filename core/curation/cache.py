@@ -17,24 +17,24 @@ log = logging.getLogger(__name__)
 
 
 class Cache:
-    """Holds one record of each class."""
+    """Holds one record of each class for each `owner`, the id of a profile or a collection."""
 
     def __init__(self, store: Store) -> None:
-        self._folder = store.cache / "search"
+        self._folder = store.cache / "derived"
 
-    def read(self, kind: type[R]) -> R | None:
+    def read(self, kind: type[R], owner: int = 0) -> R | None:
         try:
-            return kind.from_bytes(self._path(kind).read_bytes())
+            return kind.from_bytes(self._path(kind, owner).read_bytes())
         except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile):
             return None
 
-    def write(self, record: Record) -> None:
+    def write(self, record: Record, owner: int = 0) -> None:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with durable.replacing(self._path(type(record))) as file:
+            with durable.replacing(self._path(type(record), owner)) as file:
                 file.write(record.to_bytes())
         except OSError:
-            log.exception("A search cache could not be saved")
+            log.exception("A cache could not be saved")
 
-    def _path(self, kind: type[Record]) -> Path:
-        return self._folder / f"{kind.__name__.lower()}-{_FORMAT}-{ENCODER_VERSION}.npz"
+    def _path(self, kind: type[Record], owner: int) -> Path:
+        return self._folder / f"{kind.__name__.lower()}{owner}-{_FORMAT}-{ENCODER_VERSION}.npz"
