@@ -14,6 +14,7 @@ from core.scanning import roots
 from core.scanning.report import ScanReport
 from core.store.collections import Collection
 from core.store.profiles import Profile
+from core.store.selections import Selections
 from core.store.store import Store
 from core.vision.models import Models
 
@@ -97,12 +98,21 @@ class Library:
             return replace(report, changed=True)
         return report
 
+    def inherit_highlights(self, collection: Collection) -> None:
+        """A part of a collection that has no review of its own starts as it was shown there."""
+        around = self.store.collections.containing(collection.roots[0])
+        nearest = sorted(around, key=lambda each: -len(each.roots[0]))
+        Selections(self.store.database).inherit(self.profile, collection, nearest)
+
     def photo_at(self, path: Path) -> int:
         """The id of the photo that a file is, or belongs to, as the file is now."""
         return self.scanner.photo_at(path)
 
     def is_offline(self, collection: Collection) -> bool:
         return roots.is_offline(self.store, collection)
+
+    def is_half_read(self, collection: Collection) -> bool:
+        return any(roots.is_half_read(self.store, root) for root in collection.roots)
 
     def locate(self, collection: Collection, folder: Path) -> Collection:
         """Point a collection at the folder it has moved to. Scan it afterwards."""

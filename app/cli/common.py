@@ -64,6 +64,7 @@ def scanned(library: "Library", folders: Sequence[Path]) -> list["Collection"]:
     """The folders as up-to-date collections, with a word on whatever is left out."""
     reports = scan_paths(library, folders)
     for collection, report in reports.items():
+        library.inherit_highlights(collection)
         if report.offline:
             say(f"{collection.roots[0]} is offline; using what was last seen there.")
         elif report.skipped:

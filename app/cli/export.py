@@ -39,6 +39,8 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Archive the keepers. Exporting to the same place again adds only what is new."""
+    # A shell leaves the tilde of `--to=~/Archive`, which would make a folder called ~.
+    to = to.expanduser()
     form = form or (Form.ZIP if to.suffix.lower() == ".zip" and not to.is_dir() else Form.ARCHIVE)
     if form is not Form.SHARING and (long_edge or with_location):
         raise typer.BadParameter("--long-edge and --with-location need --as sharing.")
@@ -72,6 +74,8 @@ def _keepers(library: "Library", folders: Sequence[Path]) -> "Selection":
     archiver, collections = library.archiver, []
     for folder in folders:
         known = library.store.collections.find([str(folder.resolve())])
+        if known:
+            library.inherit_highlights(known)
         if known and not archiver.keepers_of([known]).is_all_there():
             collections.append(known)
         else:

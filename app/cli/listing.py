@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from app.cli.common import JsonFlag, open_library, scanned
-from app.cli.output import show
+from app.cli.output import progress_bar, show
 from core.errors import KeepsakeError
 
 if TYPE_CHECKING:
@@ -24,8 +24,13 @@ def list_photos(
     """Show the facts about each photo, as last scanned."""
     with open_library(context) as library:
         roots = [os.path.realpath(folder)] if folder else None
-        if folder and not library.store.collections.containing(os.path.realpath(folder)):
+        collections = library.store.collections
+        known = collections.containing(roots[0]) if roots else collections.all()
+        if folder and not known:
             roots = list(scanned(library, [folder])[0].roots)
+        for collection in filter(library.is_half_read, known):
+            with progress_bar() as progress:
+                library.scan(collection, progress)
         rows = list(_facts(library, roots))
     if folder and not rows:
         raise KeepsakeError(f"There are no scanned photos in {folder.absolute()}.")

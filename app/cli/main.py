@@ -67,6 +67,7 @@ def _start(
 
         print(f"Keepsake {installed('keepsake-photos')}")
         raise typer.Exit
+    library = library and library.expanduser()
     start_logging(library or default_library())
     context.obj = GlobalOptions(library, profile)
     if context.invoked_subcommand is None:

@@ -24,7 +24,7 @@ from core.archive.records import Failure
 from core.archive.staging import Staged, Staging
 from core.durable import sync_folder
 from core.errors import KeepsakeError
-from core.photos.walk import EXPORT_MARKER
+from core.photos.own_files import EXPORT_MARKER
 
 _BATCH_FILES = 200
 _BATCH_SECONDS = 0.5

@@ -11,7 +11,7 @@ from core.archive import layout
 from core.archive.files import is_litter
 from core.archive.records import Form, Options
 from core.errors import KeepsakeError
-from core.photos.walk import EXPORT_MARKER
+from core.photos.own_files import EXPORT_MARKER
 
 OWN_FOLDER = {
     Form.ARCHIVE: "Keepsake Archive",

@@ -22,8 +22,8 @@ from core.archive.tally import Tally
 from core.archive.working import COPYING, DECODE_THREADS, Meter, in_order
 from core.durable import sync_folder
 from core.photos.decode import open_picture
+from core.photos.own_files import EXPORT_MARKER
 from core.photos.records import UnreadablePhotoError
-from core.photos.walk import EXPORT_MARKER
 from core.progress import Progress
 from core.store.photos import PhotoFile
 

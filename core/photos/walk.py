@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from core.photos.kinds import is_picture
+from core.photos.own_files import EXPORT_MARKER, without_own_files
 from core.photos.records import Listing, Skipped, SourceFile
 
-EXPORT_MARKER = ".keepsake-export"
 ONLINE_ONLY = "Stored online only; download it to include it"
 
 _MARKERS = {EXPORT_MARKER: "A folder exported by Keepsake", "CACHEDIR.TAG": "A cache folder"}
@@ -78,7 +78,7 @@ class _Walker:
                 if entry.name in _MARKERS:
                     return Listing(folder, [], [Skipped(folder, _MARKERS[entry.name])]), []
         children = []
-        for entry in entries:
+        for entry in without_own_files(entries):
             try:
                 if not entry.is_dir():
                     self._add_file(entry, real, listing)

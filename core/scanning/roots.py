@@ -53,6 +53,12 @@ def is_offline(store: Store, collection: Collection) -> bool:
     )
 
 
+def is_half_read(store: Store, folder: str) -> bool:
+    """Whether the folder is there, and its scan was interrupted or its findings were lost."""
+    signatures = store.findings.folder_signatures(folder)
+    return os.path.isdir(folder) and (not signatures or None in signatures.values())
+
+
 def locate(store: Store, collection: Collection, folder: Path) -> Collection:
     new = os.path.realpath(folder)
     files = [path for _, path in store.photos.paths(collection.roots)]

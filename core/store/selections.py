@@ -1,5 +1,6 @@
 """The highlights of each collection, as each profile last saw them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,13 @@ class Selections:
             "FROM profiles, collections WHERE profiles.id = ? AND collections.id = ?",
             (amount, _packed(suggested), ranking, profile.id, collection.id),
         )
+
+    def inherit(self, profile: Profile, inner: Collection, outer: Sequence[Collection]) -> None:
+        """Unless `inner` has highlights, give it those of the first of `outer` that has."""
+        with self._database.writing():
+            shown = (self.get(profile, each) for each in (inner, *outer))
+            if selection := next(filter(None, shown), None):
+                self.put(profile, inner, selection)
 
     def resize(self, profile: Profile, collection: Collection, amount: str, suggested: Ids) -> None:
         self._database.execute(

@@ -1,5 +1,6 @@
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 from tests.core.archive.fixtures import scanned_shelf, shelf  # noqa: F401
 from tests.core.archive.shelf import (
@@ -50,6 +51,22 @@ def test_a_keeper_whose_picture_was_altered_fails_the_export(shelf, cli):
     altered = save(blotches(30), shelf.folder / "edited.jpg")
     ran = cli("export", shelf.folder, "--to", shelf.out, "--json")
     assert (ran.code, [each["path"] for each in ran.json["failed"]]) == (1, [str(altered)])
+
+
+def test_a_tilde_that_the_shell_left_is_the_home_folder(shelf, cli, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.chdir(shelf.folder)
+    ran = cli("--library=~/library", "export", ".", "--to=~/out", "--json")
+    assert (ran.json["copied"], ran.json["location"]) == (PHOTOS, str(shelf.out))
+
+
+def test_keepsakes_own_files_are_not_listed_as_skipped(shelf, cli, tmp_path):
+    cli("export", shelf.folder, "--to", shelf.out)
+    (shelf.out / "notes.txt").touch()
+    for folder, left_out in ((shelf.out, "notes.txt"), (tmp_path, "out")):
+        skipped = cli("scan", folder, "--json").json["skipped"]
+        assert [Path(each["path"]).name for each in skipped] == [left_out]
 
 
 def test_a_new_folder_is_scanned_and_its_suggestions_are_called_so(cli, tmp_path):

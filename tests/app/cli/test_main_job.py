@@ -57,6 +57,23 @@ def test_list_gives_the_facts_and_stacks_identical_files(cli, album):
     assert everything == set(rows) - {"cat copy.jpg"}
 
 
+def test_list_finishes_a_scan_whose_findings_were_lost(cli, tmp_path):
+    paths = [save(blotches(seed), tmp_path / "trip" / f"{seed}.jpg") for seed in range(2)]
+    cli("scan", tmp_path / "trip")
+    (tmp_path / "library" / "index.sqlite").write_bytes(b"damage" * 1000)
+    assert cli("decide", "keep", paths[0]).code == 0
+    assert [row["decision"] for row in cli("list", "--json").json] == ["keep", None]
+
+
+def test_a_subfolder_is_confirmed_as_it_was_shown_in_its_collection(cli, tmp_path):
+    for seed in range(5):
+        save(blotches(seed), tmp_path / "trip" / ("day" if seed else "") / f"{seed}.jpg")
+    shown = keepers(cli("suggest", tmp_path / "trip", "--keep", 4, "--json")) - {"0.jpg"}
+    assert cli("confirm", tmp_path / "trip" / "day", "--json").json["kept"] == len(shown) >= 3
+    rows = cli("list", "--json").json
+    assert {os.path.basename(row["path"]) for row in rows if row["decision"] == "keep"} == shown
+
+
 def test_a_decision_on_a_companion_is_on_its_photo_and_can_be_undone(cli, tmp_path):
     save(blotches(1), tmp_path / "trip" / "a.jpg")
     (companion := tmp_path / "trip" / "a.aae").write_text("<plist/>")

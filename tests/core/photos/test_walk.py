@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from core.photos.walk import EXPORT_MARKER, ONLINE_ONLY, is_placeholder, list_folder, walk
+from core.photos.own_files import EXPORT_MARKER
+from core.photos.walk import ONLINE_ONLY, is_placeholder, list_folder, walk
 from tests.photo_files import encoded, load, quarters
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")

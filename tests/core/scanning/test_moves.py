@@ -5,7 +5,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from core.errors import KeepsakeError
-from core.photos.walk import EXPORT_MARKER
+from core.photos.own_files import EXPORT_MARKER
 from tests.pictures import blotches, save
 
 NOON = datetime(2024, 6, 1, 12)
