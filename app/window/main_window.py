@@ -112,6 +112,7 @@ class MainWindow(QMainWindow):
         if typing := self.focusWidget():
             typing.clearFocus()  # which saves a keyword that was still being typed
         self._immerse(False)
+        self.curate.remember_view()
         self.context.settings.geometry = bytes(self.saveGeometry().toHex().data()).decode()
         self.hide()
         self.context.close()

@@ -169,10 +169,19 @@ class Conditions(QObject):
         def tell(has_faces: bool) -> None:
             if not has_faces and not context.settings.told_faces_off:
                 context.change_settings(told_faces_off=True)
-                context.toast(FACES_OFF_MESSAGE, lasting=True)
+                context.toast(FACES_OFF_MESSAGE, ("Try Again", self._add_faces), lasting=True)
 
         if report and report.analysed:
             context.tasks.run(self, lambda: context.library.models.has_faces, tell)
+
+    def _add_faces(self) -> None:
+        context = self._context
+
+        def fill_in(_: None) -> None:
+            if context.collection:
+                context.scans.enqueue(context.collection)
+
+        context.tasks.bulk(self, context.library.models.add_faces, fill_in)
 
 
 def _why_empty(report: ScanReport) -> str:

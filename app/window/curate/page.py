@@ -13,6 +13,7 @@ from app.window.curate.welcome import Welcome
 from app.window.look.controls import action, button, choice, column, frame, restyle, row
 from app.window.look.line_label import LineLabel
 from app.window.photos.browser import PhotoBrowser
+from app.window.photos.views import View
 from app.window.shell.collection_commands import CollectionCommands
 from app.window.work.latest import Latest
 from core.store.revisions import Change
@@ -26,7 +27,8 @@ class CuratePage(QStackedWidget):
     def __init__(self, context: Context, collections: CollectionCommands) -> None:
         super().__init__()
         self._context = context
-        self._to_reveal = [context.settings.photo]  # once the collection has been read
+        self._to_reveal: list[int] = []  # once the collection has been read
+        self._resumed = False
         self._reviewed, self._archived = False, ""
         self._reading_standing = Latest(self, context.tasks.run)
         self.welcome = Welcome(collections.choose)
@@ -76,6 +78,11 @@ class CuratePage(QStackedWidget):
         if collection := self.session.collection:
             self._context.export_requested.emit(ExportRequest(collections=(collection,)))
 
+    def remember_view(self) -> None:
+        if self._resumed:
+            self._context.settings.loupe = self.browser.views.view is View.LOUPE
+            self._context.settings.open_stacks = self.browser.model.opened_ids()
+
     def reveal(self, change: Change) -> None:
         """Show the photos of an undone or redone change, even if filtered away or elsewhere."""
         context, opened = self._context, self.session.collection
@@ -111,8 +118,18 @@ class CuratePage(QStackedWidget):
 
     def _reveal_waiting(self) -> None:
         photo_ids, self._to_reveal = self._to_reveal, []
+        if not self._resumed:
+            self._resume()
         if photo_ids:
             self.browser.reveal(photo_ids)
+
+    def _resume(self) -> None:
+        """Go back to where the last run ended."""
+        settings, self._resumed = self._context.settings, True
+        if settings.open_stacks:
+            self.browser.model.open_stacks(settings.open_stacks)
+        if self.browser.reveal([settings.photo]) and settings.loupe:
+            self.browser.views.show_view(View.LOUPE, take_focus=self.isVisible())
 
     def _remember_photo(self) -> None:
         if self.browser.model.pointed:

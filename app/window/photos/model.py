@@ -4,6 +4,7 @@ A *row* indexes the `PhotoSet`. A *position* counts the photos on show, which le
 that are filtered away or lie inside a closed stack.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -143,6 +144,14 @@ class PhotoModel(QObject):
             self._opened[self.photos.frames(row)] = not self._opened[row]
             self._refold()
             self.go_to(int(self.position_of[row]))
+
+    def opened_ids(self) -> list[int]:
+        """The photos in open stacks, for `open_stacks`."""
+        return [int(each) for each in self.photos.ids[self._opened & (self.photos.stack != ALONE)]]
+
+    def open_stacks(self, photo_ids: Iterable[int]) -> None:
+        self._opened[self.photos.rows_of(photo_ids)] = True
+        self._refold()
 
     def toggle_all_stacks(self) -> None:
         self._opened[:] = not self._opened[self.photos.stack != ALONE].any()

@@ -22,6 +22,8 @@ class Settings:
     profile: int = 0
     collection: int = 0
     photo: int = 0
+    loupe: bool = False
+    open_stacks: list[int] = field(default_factory=list)  # photo ids
     show: str = "All photos"
     order: str = "By time"
     unfinished_scans: list[int] = field(default_factory=list)  # collection ids

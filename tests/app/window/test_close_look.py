@@ -195,3 +195,12 @@ def test_the_loupe_falls_back_on_the_thumbnail_when_the_original_is_gone(app, al
     canvas = app.views.loupe.canvas
     app.wait(lambda: canvas.failure)
     assert app.context.images.thumbnails.any_size(canvas.photo_id)
+
+
+def test_the_loupe_and_open_stacks_are_as_they_were_after_a_restart(trip):
+    trip.press("S", "End", "E")
+    before = trip.names(), trip.model.current_id
+    assert len(before[0]) == 12
+    trip.restart()
+    assert (trip.names(), trip.model.current_id) == before
+    assert trip.views.view is View.LOUPE

@@ -51,3 +51,8 @@ def test_a_failed_download_offers_retry_and_a_folder(newcomer, models, tmp_path,
     newcomer.pick_folder(source)
     assert newcomer.names() == ["cat.jpg"]
     assert newcomer.toasts[-1].startswith("Face detection is off")
+
+    if models.has_faces:
+        monkeypatch.setattr(hub, "download", lambda *_: models.files()[-1])
+        newcomer.push("Try Again")
+        newcomer.wait(lambda: newcomer.library.store.photos.table().faces != [None])
