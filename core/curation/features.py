@@ -23,6 +23,7 @@ MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
 _BYSTANDER, _SUBJECT = 0.025, 0.07
 _CLOSE_UP = 0.3
 _SURE = (0.75, 0.85)
+_WEB_PIXELS = 450_000  # messengers send 800 by 600 or more
 _CAMERA_NAME = re.compile(r"(_?(img|dsc[fn]?|pxl|mg|scan)[ _-]?|p)\d{3}|whatsapp", re.IGNORECASE)
 _SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?shot|bildschirmfoto|capture d.[eé]|captura de |schermafbeelding|schermata",
@@ -76,13 +77,18 @@ def features_of(table: PhotoTable, grouping: Grouping) -> Features:
 def _personal(table: PhotoTable, people: Floats) -> Floats:
     """How surely each photo is from someone's own album, and not a picture of strangers.
 
-    A date or a camera's file name says so, and so does a folder that is largely of people.
+    A date, a camera, a camera's file name or a size above the web's says so. The rest go by their
+    folder: it has a fair share of such photos, or is largely of people.
     """
     places = [path.rpartition(os.sep) for path in table.paths]
     named = np.array([bool(_CAMERA_NAME.match(name)) for _, _, name in places], bool)
     folder = renumbered(np.array([folder for folder, _, _ in places], object))
-    of_people = ramp(np.bincount(folder, weights=people)[folder] / sizes(folder), 0.35, 0.5)
-    return np.where(np.isfinite(table.taken) | named, 1, of_people)
+    own = named | np.isfinite(table.taken) | (table.width * table.height > _WEB_PIXELS)
+    own |= np.array([camera is not None for camera in table.camera], bool)
+    share_own, share_people = (
+        np.bincount(folder, weights=each)[folder] / sizes(folder) for each in (own, people)
+    )
+    return np.maximum(ramp(share_own, 0.1, 0.25), ramp(share_people, 0.35, 0.5)).clip(min=own)
 
 
 def _summary(faces: tuple[Face, ...]) -> tuple[float, ...]:

@@ -126,3 +126,17 @@ def test_a_soft_background_and_a_night_scene_cost_nothing():
     night = ORDINARY._replace(brightness=0.07, contrast=0.3)
     lit, failed = judged("dark", quality=[night, night._replace(contrast=0.05)])
     assert failed < lit == 0
+
+
+@pytest.mark.parametrize(
+    ("sign", "personal"),
+    [
+        ({}, 0),
+        ({"taken": [NOON] * 3 + [np.nan] * 7}, 1),
+        ({"camera": ["Pixel"] * 3 + [None] * 7}, 1),
+        ({"width": [800] * 10, "height": [600] * 10}, 1),
+    ],
+)
+def test_a_photo_without_a_date_or_a_telling_name_is_still_of_the_album(sign, personal):
+    photos = table(looks(10), **{"width": [500] * 10, "height": [400] * 10, **sign})
+    assert (features_of(photos, group(photos))["personal"] == personal).all()
