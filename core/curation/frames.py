@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.curation.arrays import Flags, Groups, median_in_group
-from core.curation.features import Features
+from core.curation.features import QUALITY, Features
 from core.store.table import PhotoTable
 from core.vision.records import Floats
 
@@ -36,18 +36,12 @@ _FAR_BEHIND = 500
 def traits_of(table: PhotoTable, features: Features, stack: Groups, looks: Floats) -> Floats:
     """A column for each of `TRAITS`. `looks` is the general model's opinion."""
     pixels = np.fmax(table.width * table.height, 1)
-    # A dim scene with bright lights is well exposed; one whose brightest tones are grey is not.
-    white_point = features["brightness"] + features["contrast"]
     exposure = np.log(features["brightness"] + 0.01)
     columns = {
-        "sharpness": np.log(features["subject_sharpness"] + 0.1),
+        **_technique(table.quality),
         "face_sharpness": features["face_sharpness"],
-        "steadiness": -features["shake"],
-        "light": np.log(np.clip(white_point, 0.02, 0.6)),
-        "highlights": -np.sqrt(features["clipped_highlights"] + 0.02),
         # The exposure that most frames share is likely to be the one that was meant.
         "usual_exposure": -np.abs(exposure - median_in_group(stack, exposure)),
-        "cleanness": -features["noise"],
         "open_eyes": -features["eyes_closed"],
         "faces": features["face_count"],
         "looks": looks,
@@ -58,6 +52,24 @@ def traits_of(table: PhotoTable, features: Features, stack: Groups, looks: Float
         "closeness": 3 * features["face_size"],
     }
     return np.column_stack([columns[name] for name in TRAITS]).astype(np.float32)
+
+
+def technical_merits(quality: Floats) -> dict[str, Floats]:
+    """What the traits that need only `PhotoTable.quality` add to a merit, as judged."""
+    return {name: TRAITS[name] * trait for name, trait in _technique(quality).items()}
+
+
+def _technique(quality: Floats) -> dict[str, Floats]:
+    measured = dict(zip(QUALITY, quality.T, strict=True))
+    # A dim scene with bright lights is well exposed; one whose brightest tones are grey is not.
+    white_point = measured["brightness"] + measured["contrast"]
+    return {
+        "sharpness": np.log(measured["subject_sharpness"] + 0.1),
+        "steadiness": -measured["shake"],
+        "light": np.log(np.clip(white_point, 0.02, 0.6)),
+        "highlights": -np.sqrt(measured["clipped_highlights"] + 0.02),
+        "cleanness": -measured["noise"],
+    }
 
 
 def merit_of(

@@ -57,11 +57,7 @@ def read_layout(store: Store, collection: Collection) -> Layout:
         found = Grouping(Bursts(saved.stack, saved.series, saved.lesser_copy), saved.event)
     else:
         found = group(table, thumbnail=store.thumbnails.get)
-        saved = Found(
-            **found.bursts.arrays(),
-            event=found.event,
-            ids=table.ids,
-            generation=np.array(generation),
-        )
+        arrays = found.bursts.arrays()
+        saved = Found(**arrays, event=found.event, ids=table.ids, generation=np.array(generation))
         cache.write(saved, collection.id)
     return Layout(replace(table, embedding=table.style), found, {})

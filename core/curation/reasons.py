@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from core.curation.frames import technical_merits
 from core.curation.learner import NO_EXAMPLE, PARTS
 from core.curation.verdicts import KEEPING_STARS
 from core.store.marks import Decision
 from core.store.table import Rows
-from core.vision.records import Quality
+from core.vision.records import Floats, Quality
 from core.wording import counted
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _MOST = 4
 _NOTICEABLE = 0.03
+_NOTICEABLE_MERIT = 0.45  # about a tenth of the sharpness
 _SHARPNESS = Quality._fields.index("subject_sharpness")
 # What to say when a part of the score raised a photo, and when it lowered it.
 _WORDS = {
@@ -30,6 +32,13 @@ _WORDS = {
     "document": ("you keep documents", "a screenshot or document"),
     "others": ("suits other people's tastes here", "does not suit other people's tastes here"),
     "yours": ("suits your choices so far", "unlike your choices so far"),
+}
+_BETTER = {
+    "sharpness": "sharper",
+    "steadiness": "steadier",
+    "light": "better lit",
+    "highlights": "less washed out",
+    "cleanness": "less grainy",
 }
 _WITH_EXAMPLES = ("like photos you kept", "like photos you passed over")
 # These apply to every photo, so only the distance from the middling photo says anything.
@@ -99,10 +108,8 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
     elif row != best:
         if closed[row] and not closed[best]:
             yield Reason("eyes closed", False, example)
-        elif sharpness[row] < 0.9 * sharpness[best]:
-            yield Reason("another frame is sharper", False, example)
         else:
-            yield Reason("another frame stands for this burst", False, example)
+            yield Reason(_shortfall(table.quality[[best, row]]), False, example)
     elif len(shots := frames[~lesser[frames]]) == 1:
         yield Reason(f"the original of {counted(len(frames) - 1, 'copy', 'copies')}", True)
     elif closed[shots].any() and not closed[row]:
@@ -110,6 +117,15 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
     else:
         sharpest = sharpness[row] > sharpness[shots[shots != row]].max()
         yield Reason(f"{'sharpest' if sharpest else 'best'} of {len(shots)}", True)
+
+
+def _shortfall(qualities: Floats) -> str:
+    """Where the second of two frames lost most to the first."""
+    lost = {name: best - own for name, (best, own) in technical_merits(qualities).items()}
+    worst = max(lost, key=lost.__getitem__)
+    if lost[worst] < _NOTICEABLE_MERIT:
+        return "another frame stands for this burst"
+    return f"another frame is {_BETTER[worst]}"
 
 
 def _examples(review: "Review", row: int, *, kept: bool) -> tuple[int, ...]:

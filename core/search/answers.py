@@ -116,11 +116,11 @@ def _without_a_question(
 
 
 def _collapsed(rows: Rows, alone: Flags, marked: Marked) -> tuple[Rows, Rows, dict[int, list[int]]]:
-    """Among `rows`: each burst's best match, and the frame shown for it, a keeper if it has one."""
-    stacks = marked.catalogue.stacks_among(rows, marked.marks.stacks)
+    """Among `rows`: each burst's best match, and the frame shown: a keeper, else the best."""
+    stacks, merit = marked.catalogue.stacks_among(rows, marked.marks.stacks)
     stacks = np.where(alone, stacks.max() + 1 + np.arange(len(rows)), stacks)
     _, first, stacks = np.unique(stacks, return_index=True, return_inverse=True)
-    shown = best_in_group(stacks, marked.verdicts[rows])
+    shown = best_in_group(stacks, marked.verdicts[rows], merit)
     ids = marked.catalogue.table.ids[rows]
     hidden = shown != np.arange(len(rows))
     behind: dict[int, list[int]] = {}

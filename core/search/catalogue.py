@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from core.curation.arrays import Flags, Groups, Record, blocks
 from core.curation.bursts import Bursts, find_bursts
 from core.curation.cache import Cache
+from core.curation.frames import technical_merits
 from core.photos.places import place_names
 from core.search.words import Texts
 from core.store.store import Store
 from core.store.table import Rows
 from core.store.values import is_within
 from core.vision.concepts import PEOPLE, concepts
+from core.vision.records import Floats
 
 _LEAST_PEOPLE_SHARE = 0.5
 
@@ -30,9 +32,8 @@ class Places(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class Stacks(Record):
+class Stacks(Bursts):
     generation: NDArray[np.int64]
-    stack: Groups
 
 
 class Catalogue:
@@ -52,17 +53,17 @@ class Catalogue:
         self.place_names: list[str] = []
         if (places := self._cache.read(Places)) and places.key == self._positions:
             self._adopt(places)
-        self._stack: Groups | None = None
+        self._bursts: Bursts | None = None
         stacks = self._cache.read(Stacks)
         if stacks and stacks.generation == self.generation and len(stacks.stack) == len(table):
-            self._stack = stacks.stack
+            self._bursts = Bursts(stacks.stack, stacks.series, stacks.lesser_copy)
 
     def __len__(self) -> int:
         return len(self.table)
 
     @property
     def complete(self) -> bool:
-        return self.places is not None and self._stack is not None
+        return self.places is not None and self._bursts is not None
 
     def name_places(self) -> None:
         if self.places is not None:
@@ -82,18 +83,21 @@ class Catalogue:
         self._adopt(places)
 
     def find_stacks(self) -> None:
-        if self._stack is None and len(self):
-            self._stack = find_bursts(self.table).stack
-            self._cache.write(Stacks(np.array(self.generation), self._stack))
+        if self._bursts is None and len(self):
+            self._bursts = find_bursts(self.table)
+            self._cache.write(Stacks(**self._bursts.arrays(), generation=np.array(self.generation)))
 
-    def stacks_among(self, rows: Rows, own_stacks: dict[int, int]) -> Groups:
-        """Rows that get the same number are frames of one burst. `own_stacks` overrule."""
-        if self._stack is None:
-            table = self.table.take(rows)
-            return find_bursts(table).overruled(table, own_stacks).stack
-        unused = np.zeros(len(self), bool)
-        bursts = Bursts(self._stack, unused.astype(np.intp), unused)
-        return bursts.overruled(self.table, own_stacks).stack[rows]
+    def stacks_among(self, rows: Rows, own_stacks: dict[int, int]) -> tuple[Groups, Floats]:
+        """A number that the frames of one burst share, and each frame's merit against the others.
+
+        `own_stacks` overrule.
+        """
+        known = self._bursts
+        table = self.table if known else self.table.take(rows)
+        bursts = (known or find_bursts(table)).overruled(table, own_stacks)
+        among = rows if known else slice(None)
+        merit = np.sum(list(technical_merits(table.quality[among]).values()), axis=0)
+        return bursts.stack[among], np.where(bursts.lesser_copy[among], -np.inf, merit)
 
     def within(self, roots: tuple[str, ...]) -> Flags:
         scope = self._scope

@@ -1,7 +1,9 @@
 import shutil
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from PIL import ImageFilter
 
 from tests import pictures
 
@@ -71,3 +73,14 @@ def test_an_empty_library(cli):
     ran = cli("search", "cat", "--json")
     assert (ran.code, ran.json) == (0, [])
     assert "no photos yet" in ran.err
+
+
+@pytest.mark.parametrize("query", ["cat", ""])
+def test_a_burst_is_shown_by_its_best_frame_not_a_blurred_one_or_a_copy(cli, tmp_path, query):
+    cat, taken = pictures.real("cat"), datetime(2024, 6, 1, 9)
+    pictures.save(cat, tmp_path / "day" / "good.jpg", taken)
+    blurred = cat.filter(ImageFilter.GaussianBlur(3))
+    pictures.save(blurred, tmp_path / "day" / "blurred cat.jpg", taken.replace(second=1))
+    pictures.save(cat.reduce(2), tmp_path / "day" / "forwarded cat.jpg", taken.replace(day=9))
+    cli("scan", tmp_path / "day")
+    assert [Path(each["path"]).stem for each in cli("search", query, "--json").json] == ["good"]

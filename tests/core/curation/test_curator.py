@@ -54,6 +54,8 @@ def test_good_frames_originals_and_memories_come_first(scanned):
     assert names(review, review.screenshots) == {"receipt"}
     assert "a picture of people" in reasons(review, "good")
     assert "another frame is sharper" in reasons(review, "blurred")
+    assert "another frame is better lit" in reasons(review, "dark")
+    assert "another frame is less washed out" in reasons(review, "blown")
     assert "a screenshot or document" in reasons(review, "receipt")
     copy = reasons(review, "forwarded")["a lesser copy of another photo"]
     assert list(copy.examples) == ids(review, "flower")
