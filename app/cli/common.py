@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from core.store.collections import Collection
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+# Typer would call a locked path wrong usage. It is a failure, and often not even that.
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
+Folders = Annotated[list[Path], typer.Argument(metavar="FOLDER...", readable=False)]
 
 
 @dataclass(frozen=True)

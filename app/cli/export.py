@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import JsonFlag, open_library, scanned
+from app.cli.common import Folders, JsonFlag, open_library, scanned
 from app.cli.output import progress_bar, say, show
 from core.archive.records import DEFAULT_LONG_EDGE, LONG_EDGES, Form, Options
 from core.wording import counted
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 def export(
     context: typer.Context,
-    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...")],
-    to: Annotated[Path, typer.Option(metavar="DEST", help="Where the photos go.")],
+    folders: Folders,
+    to: Annotated[Path, typer.Option(metavar="DEST", help="Where the photos go.", readable=False)],
     form: Annotated[
         Form | None,
         typer.Option("--as", help="An archive by default; a ZIP if DEST ends in .zip."),

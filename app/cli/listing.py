@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 def list_photos(
     context: typer.Context,
-    folder: Annotated[Path | None, typer.Argument(help="By default, the whole library.")] = None,
+    folder: Annotated[
+        Path | None, typer.Argument(help="By default, the whole library.", readable=False)
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the facts about each photo, as last scanned."""

@@ -54,7 +54,9 @@ def _start(
     context: typer.Context,
     library: Annotated[
         Path | None,
-        typer.Option(envvar="KEEPSAKE_LIBRARY", metavar="DIR", help="Use the library in DIR."),
+        typer.Option(
+            envvar="KEEPSAKE_LIBRARY", metavar="DIR", help="Use the library in DIR.", readable=False
+        ),
     ] = None,
     profile: Annotated[
         str | None, typer.Option(metavar="NAME", help="Act as this person; made on first use.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.cli.common import JsonFlag, open_library, scanned
+from app.cli.common import Folder, JsonFlag, open_library, scanned
 from app.cli.output import printable, show
 from core.errors import KeepsakeError
 from core.wording import counted
@@ -26,7 +26,7 @@ class Verb(StrEnum):
 
 def suggest(
     context: typer.Context,
-    folder: Path,
+    folder: Folder,
     keep: Annotated[str, typer.Option(metavar="20%|N", help="How many to keep.")] = "20%",
     as_json: JsonFlag = False,
 ) -> None:
@@ -69,7 +69,7 @@ def _ranked(review: "Review", files: Sequence["PhotoFile"]) -> Iterator[dict[str
 def decide(
     context: typer.Context,
     verb: Annotated[Verb, typer.Argument(metavar="keep|reject|clear")],
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)],
     as_json: JsonFlag = False,
 ) -> None:
     """Keep or reject photos, or take a decision back."""
@@ -81,8 +81,10 @@ def decide(
 
 def confirm(
     context: typer.Context,
-    folder: Path,
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[--only PATH...]")] = None,
+    folder: Folder,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[--only PATH...]", readable=False)
+    ] = None,
     only: Annotated[bool, typer.Option("--only", help="Keep exactly these photos.")] = False,
     as_json: JsonFlag = False,
 ) -> None:

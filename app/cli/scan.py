@@ -1,11 +1,8 @@
 """`keepsake scan`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
-from app.cli.common import JsonFlag, open_library, scan_paths
+from app.cli.common import Folders, JsonFlag, open_library, scan_paths
 from app.cli.output import show
 from core.errors import KeepsakeError
 from core.wording import counted
@@ -13,7 +10,7 @@ from core.wording import counted
 
 def scan(
     context: typer.Context,
-    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...")],
+    folders: Folders,
     as_json: JsonFlag = False,
 ) -> None:
     """Add folders as collections, or bring them up to date."""

@@ -11,7 +11,7 @@ from app.cli.output import progress_bar, say, show
 
 def verify(
     context: typer.Context,
-    archive: Annotated[Path, typer.Argument(metavar="DEST")],
+    archive: Annotated[Path, typer.Argument(metavar="DEST", readable=False)],
     repair: Annotated[
         bool, typer.Option("--repair", help="Put files back from the library's originals.")
     ] = False,

@@ -1,17 +1,14 @@
 """`keepsake write-picks`."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
-from app.cli.common import JsonFlag, open_library, scanned
+from app.cli.common import Folders, JsonFlag, open_library, scanned
 from app.cli.output import progress_bar, show
 
 
 def write_picks(
     context: typer.Context,
-    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...")],
+    folders: Folders,
     as_json: JsonFlag = False,
 ) -> None:
     """Write your picks, stars and keywords to XMP sidecars beside the photos."""

@@ -154,7 +154,9 @@ class Archiver:
         from core.archive.picks import write_picks
 
         files = {f.path: f for each in collections for f in self._store.photos.files(each.roots)}
-        marked = self._exports.ever_marked(self._profile, {f.photo_id for f in files.values()})
+        marked = self._store.revisions.ever_marked(
+            self._profile, {f.photo_id for f in files.values()}
+        )
         keepers = {keeper.photo_id: keeper for keeper in self.photos(marked).keepers}
         photos = [(keepers[f.photo_id], f) for f in files.values() if f.photo_id in keepers]
         return write_picks(photos, progress or Progress())

@@ -84,6 +84,9 @@ class VerifyReport:
         if self.unfinished:
             return "The export was not finished. Export to the same place again to finish it."
         repaired = f"{counted(len(self.repaired), 'file')} repaired. " if self.repaired else ""
+        if self.ok and self.left_out:
+            gaps = counted(len(self.left_out), "keeper was", "keepers were")
+            return f"{repaired}Its {counted(self.checked, 'file')} are intact, but {gaps} left out."
         if self.ok:
             return f"{repaired}All {counted(self.checked, 'file')} are intact."
         faults = len(self.damaged) + len(self.missing)

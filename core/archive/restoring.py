@@ -9,7 +9,6 @@ from core.curation.amount import Amount
 from core.curation.curator import Curator
 from core.errors import KeepsakeError
 from core.store.collections import Collection
-from core.store.exports import Exports
 from core.store.marks import Field, Value
 from core.store.profiles import Profile
 from core.store.revisions import Revision
@@ -36,7 +35,7 @@ def restore(
         if (entry := entry_for(file.photo_id, [file]))
     }
     with store.database.writing():
-        marked = Exports(store.database).ever_marked(profile, described)
+        marked = store.revisions.ever_marked(profile, described)
         revisions = []
         for photo_id, about in described.items():
             values: dict[Field, Value] = {

@@ -12,7 +12,6 @@ from core.archive.presence import Presence
 from core.archive.sources import is_sidecar
 from core.curation.verdicts import KEEPING_STARS
 from core.store.collections import Collection
-from core.store.exports import Exports
 from core.store.marks import Field, Marks
 from core.store.photos import PhotoFile
 from core.store.profiles import Profile
@@ -101,7 +100,7 @@ class Selection:
     def _describe(self, photo_ids: Sequence[int]) -> list[Keeper]:
         files = self._store.photos.files_of(photo_ids)
         marks = self._store.revisions.marks(self._profile, photo_ids)
-        marked = Exports(self._store.database).ever_marked(self._profile, photo_ids)
+        marked = self._store.revisions.ever_marked(self._profile, photo_ids)
         owners = _Owners(self._store.collections.all())
         keepers = []
         for photo_id in filter(files.__contains__, photo_ids):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from core.archive.files import CHUNK, open_uncached
+from core.archive.files import open_uncached
 from core.archive.names import Names
 from core.archive.records import Failure
 from core.archive.selection import Keeper
@@ -91,10 +91,8 @@ def _read_back(path: Path, checksums: dict[str, str], progress: Progress) -> Non
     try:
         with open_uncached(path) as file, ZipFile(file) as archive:
             for name, expected in checksums.items():
-                digest = hashlib.sha256()
                 with archive.open(name) as member:
-                    while chunk := member.read(CHUNK):
-                        digest.update(chunk)
+                    digest = hashlib.file_digest(member, "sha256")  # type: ignore[call-overload]
                 if digest.hexdigest() != expected:
                     raise read_back_error()
                 meter.advance()

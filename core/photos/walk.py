@@ -10,7 +10,10 @@ from core.photos.records import Listing, Skipped, SourceFile
 
 ONLINE_ONLY = "Stored online only; download it to include it"
 
-_MARKERS = {EXPORT_MARKER: "A folder exported by Keepsake", "CACHEDIR.TAG": "A cache folder"}
+_MARKERS = {
+    EXPORT_MARKER: "A folder exported by Keepsake; add it by itself to see its photos",
+    "CACHEDIR.TAG": "A cache folder",
+}
 _JUNK_FOLDERS = frozenset({
     "#recycle", "#snapshot", "$recycle.bin", "@__thumb", "@eadir", "@recently-snapshot",
     "@recycle", "__macosx", "lost+found", "network trash folder", "recycled", "recycler",

@@ -115,10 +115,16 @@ class Scan:
                 return
         self._changes.note_departures([path])
         if not (unread.lasting and raw_stand_in(unread.files)):
-            reason = f"Goes with {os.path.basename(path)}, which cannot be read"
-            companions = [Skipped(each.path, reason) for each in unread.files.companions]
-            self._store.findings.skip(folder, companions)
+            self._skip_companions(unread.files)
         self._store.findings.skip(folder, [Skipped(path, unread.reason)], signature)
+
+    def _skip_companions(self, files: PhotoFiles) -> None:
+        """Unless a RAW file among them has been the photo so far: it then stays so."""
+        folder, name = os.path.split(files.primary.path)
+        paths = [each.path for each in files.companions]
+        if not self._store.photos.count(paths):
+            reason = f"Goes with {name}, which cannot be read"
+            self._store.findings.skip(folder, [Skipped(path, reason) for path in paths])
 
     def _carry_marks_over(self, finding: Finding) -> None:
         """What was said about a photo outlasts an edit, and a change in which file shows it."""

@@ -69,7 +69,7 @@ class Scanner:
             if self._store.collections.containing(spelling):
                 [primary] = primaries([spelling])
                 self._run([primary], Progress(), None)
-                if file := self._owner(primary):
+                if file := self._owner(spelling) or self._owner(primary):
                     return file.photo_id
                 for skipped in self._store.photos.skipped([primary]):
                     raise KeepsakeError(f"{named} was skipped: {skipped.reason}")

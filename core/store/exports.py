@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from core.store.collections import Collection
 from core.store.database import Database
-from core.store.marks import Field
 from core.store.profiles import Profile
-from core.store.values import IN_IDS, id_list
 
 
 class Archived(NamedTuple):
@@ -44,17 +42,3 @@ class Exports:
             archived = Archived(Path(os.fsdecode(location)), datetime.fromtimestamp(finished))
             found[collection_id].append(archived)
         return dict(found)
-
-    def ever_marked(
-        self, profile: Profile, photo_ids: Iterable[int]
-    ) -> dict[int, frozenset[Field]]:
-        """The fields that the profile has marked, those since cleared or undone included."""
-        ids = id_list(photo_ids)
-        marked: dict[int, frozenset[Field]] = {}
-        for field in Field:
-            for (photo_id,) in self._database.rows(
-                f"SELECT photo_id FROM marks WHERE profile_id = ? AND field = ? AND {IN_IDS}",
-                (profile.id, field, ids),
-            ):
-                marked[photo_id] = marked.get(photo_id, frozenset()) | {field}
-        return marked

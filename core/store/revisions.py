@@ -105,6 +105,20 @@ class Revisions:
         undo, redo = (self._next_action(profile, undoing) for undoing in (True, False))
         return undo[1] if undo else None, redo[1] if redo else None
 
+    def ever_marked(
+        self, profile: Profile, photo_ids: Iterable[int]
+    ) -> dict[int, frozenset[Field]]:
+        """The fields that the profile has marked, those since cleared or undone included."""
+        ids = id_list(photo_ids)
+        marked: dict[int, frozenset[Field]] = {}
+        for field in Field:
+            for (photo_id,) in self._database.rows(
+                f"SELECT photo_id FROM marks WHERE profile_id = ? AND field = ? AND {IN_IDS}",
+                (profile.id, field, ids),
+            ):
+                marked[photo_id] = marked.get(photo_id, frozenset()) | {field}
+        return marked
+
     def marks(self, profile: Profile, photo_ids: Iterable[int] | None = None) -> Marks:
         query = "SELECT photo_id, field, value FROM marks WHERE profile_id = ?"
         marks = Marks()

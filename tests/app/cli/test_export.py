@@ -35,6 +35,7 @@ def test_a_keeper_that_has_gone_fails_the_export_until_the_next_scan(shelf, cli)
         ran = cli("export", shelf.folder, "--to", shelf.out, "--json")
         assert ran.code == 1
         assert [each["path"] for each in ran.json["failed"]] == [str(shelf.folder / "placed.jpg")]
+    assert "1 keeper was left out" in cli("verify", shelf.out).out
     cli("scan", shelf.folder)
     assert cli("export", shelf.folder, "--to", shelf.out).code == 0
 

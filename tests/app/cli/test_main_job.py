@@ -116,6 +116,16 @@ def test_a_file_name_cannot_steer_the_terminal(cli, tmp_path):
     assert cli("list", "--json").json[0]["path"] == str(path)
 
 
+def test_a_locked_path_is_not_wrong_usage(cli, tmp_path, monkeypatch):
+    path = save(blotches(1), tmp_path / "trip" / "a.jpg")
+    cli("scan", path.parent)
+    # Permissions do not bind the administrator, who may be running the tests.
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert cli("decide", "keep", path).code == 0
+    assert cli("list", path.parent, "--json").json[0]["decision"] == "keep"
+    assert cli("verify", path.parent).code == 1
+
+
 def test_collections_are_located_and_removed(cli, tmp_path):
     save(blotches(1), tmp_path / "trip" / "a.jpg")
     cli("scan", tmp_path / "trip")

@@ -6,6 +6,7 @@ from PIL import ExifTags, Image
 
 from core.errors import KeepsakeError
 from core.photos.own_files import EXPORT_MARKER
+from core.progress import Progress
 from tests.pictures import blotches, save
 
 NOON = datetime(2024, 6, 1, 12)
@@ -167,6 +168,10 @@ def test_a_raw_stands_in_for_its_jpeg_with_its_decision(library, trip, fate):
     assert library.scan(collection).analysed == 0
 
     library.curator.rate([library.photo_at(raw)], 3)
+    jpeg.write_bytes(whole)
+    library.scanner.close()  # so that the JPEG goes before the reader is ready for it
+    library.scan(collection, Progress(lambda _: jpeg.unlink(missing_ok=True)))
+    assert library.store.photos.count([str(raw)]) == 1
     jpeg.write_bytes(whole)
     assert library.scan(collection).photos == 2
     assert library.store.revisions.marks(library.profile).stars[library.photo_at(jpeg)] == 3
