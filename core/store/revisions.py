@@ -143,7 +143,18 @@ class Revisions:
         return last or 0, count
 
     def reviewed_collections(self, profile: Profile) -> set[int]:
-        return {each for _, each, _ in self._review_ends(profile) if each is not None}
+        """Those whose last review was finished, and has not been reopened since."""
+        ended = {each: action for action, each, _ in self._review_ends(profile) if each is not None}
+        reopened = dict(
+            self._database.rows(
+                "SELECT collection_id, max(id) FROM actions "
+                "WHERE profile_id = ? AND state = 'done' AND NOT ends_review AND EXISTS ("
+                "SELECT 1 FROM revisions WHERE action_id = actions.id AND cause = 'do' "
+                "AND field = ? AND value IS NULL AND previous IN (?, ?)) GROUP BY collection_id",
+                (profile.id, Field.DECISION, Decision.CONFIRMED_KEEP, Decision.CONFIRMED_REJECT),
+            )
+        )
+        return {each for each, action in ended.items() if action > reopened.get(each, 0)}
 
     def finished_reviews(self, profile: Profile) -> list[FinishedReview]:
         """Oldest first. A collection that was reviewed twice appears twice."""

@@ -101,3 +101,22 @@ def test_writers_on_many_threads_lose_nothing(store):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda each: decide(store, me, Decision.KEEP, each), range(40)))
     assert set(store.revisions.marks(me).decisions) == set(range(40))
+
+
+def test_a_reopened_review_is_not_finished(store):
+    profile, revisions = store.profiles.ensure(None), store.revisions
+    trip = store.collections.ensure("Trip", ["/trip"]).id
+
+    def is_reviewed_after(value, photo_id=1, **options):
+        revision = Revision(photo_id, Field.DECISION, value)
+        revisions.record(profile, "Step", [revision], trip, **options)
+        return revisions.reviewed_collections(profile) == {trip}
+
+    assert is_reviewed_after(Decision.CONFIRMED_KEEP, ends_review=True)
+    assert is_reviewed_after(Decision.KEEP, photo_id=2)
+    assert is_reviewed_after(None, photo_id=2)
+    assert not is_reviewed_after(None)
+    revisions.undo(profile)
+    assert revisions.reviewed_collections(profile) == {trip}
+    assert not is_reviewed_after(None)
+    assert is_reviewed_after(Decision.CONFIRMED_REJECT, ends_review=True)
