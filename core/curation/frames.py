@@ -29,6 +29,9 @@ TRAITS = {
 JUDGED_WEIGHTS = np.array(list(TRAITS.values()), np.float32)
 
 _DOUBT = 4.0  # how far a profile's weights may be expected to lie from the judged ones
+# A frame may be chosen for a smile, in spite of a gross fault. So one choice closes only this much
+# of the gap between two frames, and it takes several to teach a liking for the fault.
+_MOST_FROM_ONE = 2.5
 _NEWTON_STEPS = 12
 _FAR_BEHIND = 500
 
@@ -85,10 +88,12 @@ def learn_weights(preferences: Floats) -> Floats:
     Each row is the traits of a chosen frame less those of a frame that was passed over.
     """
     weights = JUDGED_WEIGHTS.astype(np.float64)
+    reach = _DOUBT**2 * np.vecdot(preferences, preferences)
+    weighted = preferences * (_MOST_FROM_ONE / np.maximum(reach, _MOST_FROM_ONE))[:, None]
     # The logistic loss curves by at most a quarter, so steps of this size always descend.
-    curvature = preferences.T @ preferences / 4 + np.eye(len(weights)) / _DOUBT**2
+    curvature = weighted.T @ preferences / 4 + np.eye(len(weights)) / _DOUBT**2
     for _ in range(_NEWTON_STEPS):
         surprise = (1 - np.tanh(preferences @ weights / 2)) / 2
-        slope = surprise @ preferences - (weights - JUDGED_WEIGHTS) / _DOUBT**2
+        slope = surprise @ weighted - (weights - JUDGED_WEIGHTS) / _DOUBT**2
         weights += np.linalg.solve(curvature, slope)
     return weights.astype(np.float32)

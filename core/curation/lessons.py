@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.curation.arrays import Flags, Groups, any_in_group, best_in_group, sizes
+from core.curation.arrays import Flags, Groups, any_in_group, best_in_group, rank_in_group, sizes
 from core.curation.features import Features
+from core.curation.frames import JUDGED_WEIGHTS
 from core.curation.verdicts import Verdicts, stars_of, verdicts_of
 from core.store.marks import Marks
 from core.store.table import Ids, PhotoTable
@@ -74,7 +75,8 @@ def lessons_of(
 def frame_preferences(
     traits: Floats, stack: Groups, verdicts: Verdicts, by_default: Flags
 ) -> Floats:
-    """The traits of each frame that the owner chose, less those of each that it beat."""
+    """For each burst, the traits of the frame that the owner chose less those of its best rival."""
     chosen = (verdicts > 0) & ~by_default
-    beaten = np.flatnonzero(any_in_group(stack, chosen) & (verdicts <= 0))
-    return traits[best_in_group(stack, chosen)[beaten]] - traits[beaten]
+    beaten = any_in_group(stack, chosen) & (verdicts <= 0)
+    rivals = np.flatnonzero(beaten & (rank_in_group(stack, beaten, traits @ JUDGED_WEIGHTS) == 0))
+    return traits[best_in_group(stack, chosen)[rivals]] - traits[rivals]

@@ -72,8 +72,11 @@ class Taste:
             shares = terms * fitted.weights
             parts = scores.parts[block]
             parts[:, :stated] = shares[:, anchors : anchors + stated]
-            parts[:, -2] = shares[:, others].sum(axis=1)
+            # To score by the opposite of someone's taste is the owner's doing, and not theirs.
+            followed = fitted.weights[others] > 0
+            parts[:, -2] = shares[:, others][:, followed].sum(axis=1)
             parts[:, -1] = shares[:, :anchors].sum(axis=1) + shares[:, others.stop :].sum(axis=1)
+            parts[:, -1] += shares[:, others][:, ~followed].sum(axis=1)
             variance = fitted.unexplained + np.vecdot(terms @ fitted.covariance, terms)
             scores.doubt[block] = np.sqrt(np.maximum(variance, 0))
             if anchors:

@@ -103,6 +103,9 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
     lesser = review.layout.grouping.bursts.lesser_copy
     sharpness, closed = table.quality[:, _SHARPNESS], review.eyes_closed
     example = (int(table.ids[best]),)
+    # Any other frame has a reason below; the best would seem to be left out for none.
+    if row == best and not review.keep[row] and len(kept := frames[review.verdicts[frames] > 0]):
+        yield Reason("another frame is kept", False, (int(table.ids[kept[0]]),))
     if lesser[row]:
         yield Reason("a lesser copy of another photo", False, example)
     elif row != best:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.curation import layout, training
+from core.curation import frames, layout, training
 from core.curation.amount import Amount
 from core.curation.features import features_of
 from core.curation.portrait import portray
@@ -142,7 +142,7 @@ def test_choosing_another_frame_is_no_dislike_of_the_scene(scanned):
     }
     assert review.leads[row(review, "dark")]
     lessons, preferences = gather(scanned.store, scanned.profile)
-    assert (lessons.target.tolist(), len(preferences)) == ([1], 3)
+    assert (lessons.target.tolist(), len(preferences)) == ([1], 1)
 
 
 def test_splits_and_merges_are_remembered(scanned):
@@ -302,3 +302,14 @@ def test_groups_are_found_again_only_after_a_scan_changes_something(library, alb
         cat.reduce(2).save(album / "forwarded.jpg")
     library.scan(collection)
     assert layout.read_layout(library.store, collection).found.bursts.lesser_copy.sum() == 1
+
+
+def test_one_dark_frame_chosen_does_not_put_dark_frames_first_but_many_do(scanned):
+    day = scanned.named["Day"]
+    review = scanned.curator.suggest(day)
+    scanned.curator.decide(ids(review, "dark"), True, review)
+    review = scanned.curator.suggest(day)
+    assert review.frames(row(review, "dark"))[0] == row(review, "good")
+    assert "another frame is kept" in reasons(review, "good")
+    _, [preference] = gather(scanned.store, scanned.profile)
+    assert preference @ frames.learn_weights(np.tile(preference, (12, 1))) > 0

@@ -86,7 +86,10 @@ def test_another_taste_gives_a_start_that_own_labels_overrule():
     newcomer = learn(general, own.take(slice(0)), others)
     assert cats_lead(newcomer) > cats_lead(learn(general, own.take(slice(0)))) + 0.1
     assert newcomer.score(cats_and_cars(1, 9)).parts[0, PARTS.index("others")] > 0
-    assert cats_lead(learn(general, own, others)) < -0.25
+    contrary = learn(general, own, others)
+    assert cats_lead(contrary) < -0.25
+    # What the opposite of their taste adds must not be put down to them.
+    assert not contrary.score(cats_and_cars(1, 9)).parts[:, PARTS.index("others")].any()
 
 
 def test_the_collaborative_svm_starts_from_other_labels():
