@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Columns, ramp, rank_in_group, renumbered, sizes
+from core.curation.arrays import Columns, median_in_group, ramp, rank_in_group, renumbered, sizes
 from core.curation.grouping import Grouping
 from core.store.table import PhotoTable, Vectors
 from core.vision.concepts import DOCUMENTS, PEOPLE, concepts
@@ -77,13 +77,15 @@ def features_of(table: PhotoTable, grouping: Grouping) -> Features:
 def _personal(table: PhotoTable, people: Floats) -> Floats:
     """How surely each photo is from someone's own album, and not a picture of strangers.
 
-    A date, a camera, a camera's file name or a size above the web's says so. The rest go by their
-    folder: it has a fair share of such photos, or is largely of people.
+    Nearly all are. The exception is a prepared set: a folder of pictures cut to one small size,
+    with no date, camera or camera's file name, that is not largely of people.
     """
     places = [path.rpartition(os.sep) for path in table.paths]
     named = np.array([bool(_CAMERA_NAME.match(name)) for _, _, name in places], bool)
     folder = renumbered(np.array([folder for folder, _, _ in places], object))
-    own = named | np.isfinite(table.taken) | (table.width * table.height > _WEB_PIXELS)
+    pixels = (table.width * table.height).astype(np.float32)
+    own = named | np.isfinite(table.taken) | (pixels > _WEB_PIXELS)
+    own |= np.abs(pixels / median_in_group(folder, pixels) - 1) > 0.1
     own |= np.array([camera is not None for camera in table.camera], bool)
     share_own, share_people = (
         np.bincount(folder, weights=each)[folder] / sizes(folder) for each in (own, people)

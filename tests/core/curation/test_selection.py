@@ -134,6 +134,7 @@ def test_a_soft_background_and_a_night_scene_cost_nothing():
         ({}, 0),
         ({"taken": [NOON] * 3 + [np.nan] * 7}, 1),
         ({"camera": ["Pixel"] * 3 + [None] * 7}, 1),
+        ({"height": [400] * 7 + [700] * 3}, 1),
         ({"width": [800] * 10, "height": [600] * 10}, 1),
     ],
 )
