@@ -8,7 +8,8 @@ from core.photos.pairing import pair, raw_stand_in
 from core.photos.records import Listing, PhotoFiles, SourceFile
 from core.photos.walk import list_folder, walk
 from core.scanning import signatures
-from core.scanning.roots import by_folder
+from core.scanning.roots import by_folder, is_offline
+from core.store.collections import Collection
 from core.store.store import Store
 from core.store.values import is_within
 
@@ -53,7 +54,11 @@ class Changes:
         reached: set[str] = set()
         # What is below a locked folder, or a link to a drive that is away, has not been deleted.
         closed: set[str] = set()
+        inner = self._collections_inside(root)
         for listing in map(_seen_from_outside, walk(root)):
+            # The empty mount point of another collection's drive counts as missing.
+            if listing.folder in inner and is_offline(self._store, inner[listing.folder]):
+                continue
             reached.add(listing.folder)
             closed.update(each.path for each in listing.skipped)
             if not listing.complete:
@@ -71,18 +76,20 @@ class Changes:
                 yield self._compare(listing)
         # A drive that was pulled during the walk has not deleted anything.
         if os.path.isdir(root):
-            self._forget_vanished(root, known.keys() - reached - {root + os.sep}, reached, closed)
+            self._forget_vanished(inner, known.keys() - reached - {root + os.sep}, reached, closed)
 
-    def _forget_vanished(
-        self, root: str, vanished: set[str], reached: set[str], closed: set[str]
-    ) -> None:
-        inner = [
-            other
+    def _collections_inside(self, root: str) -> dict[str, Collection]:
+        return {
+            other: collection
             for collection in self._store.collections.all()
             if len(collection.roots) == 1
             and (other := collection.roots[0]) != root
             and is_within(other, root)
-        ]
+        }
+
+    def _forget_vanished(
+        self, inner: Iterable[str], vanished: set[str], reached: set[str], closed: set[str]
+    ) -> None:
         apart = [other for other in inner if other in vanished]
         self._findings.set_fenced(apart, fenced=True)
         self._findings.set_fenced([other for other in inner if other in reached], fenced=False)

@@ -9,23 +9,19 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import imagehash
-
 from core.errors import KeepsakeError
 from core.log import describe, start_logging
 from core.photos.load import load_photo
 from core.photos.records import LoadedPhoto, PhotoFiles, UnreadablePhotoError
 from core.photos.thumbnail import make_thumbnail
 from core.scanning import signatures
+from core.scanning.likeness import looks_the_same
 from core.scanning.messages import Outcome, Read, Unread
 from core.store.findings import Finding
 from core.store.photos import PhotoFile
 from core.store.store import Store
 from core.vision.analyser import Analyser
 from core.vision.models import ENCODER_VERSION, Models
-
-# Resampling changes a few of a perceptual hash's 64 bits, and a turn about half.
-_SAME_WAY_UP_BITS = 8
 
 log = logging.getLogger(__name__)
 
@@ -67,10 +63,7 @@ class Reader:
     def _is_analysed(self, photo_id: int, photo: LoadedPhoto) -> bool:
         """A picture that is turned by its orientation tag keeps its id, but not its analysis."""
         before = self._findings.analysed_hash(photo_id, ENCODER_VERSION, faces=self._faces)
-        if before is None:
-            return False
-        now = int(str(imagehash.phash(photo.image)), 16)
-        return (before ^ now).bit_count() <= _SAME_WAY_UP_BITS
+        return before is not None and looks_the_same(photo.image, before)
 
 
 def serve(pipe: Connection, folder: Path, cache: Path, models: Models, threads: int) -> None:

@@ -12,9 +12,9 @@ from core.photos.records import PhotoFiles, Skipped
 from core.progress import Progress
 from core.scanning import signatures
 from core.scanning.changes import Changes
+from core.scanning.likeness import looks_turned
 from core.scanning.messages import Outcome, Read, Unread
 from core.scanning.reader_process import ReaderProcess
-from core.store.findings import Finding
 from core.store.store import Store
 from core.vision.models import ENCODER_VERSION, Models
 
@@ -97,7 +97,7 @@ class Scan:
             if isinstance(outcome, Unread):
                 self._skip(outcome)
             else:
-                self._carry_marks_over(outcome.finding)
+                self._carry_marks_over(outcome)
         self._store.findings.add([each.finding for each in read], ENCODER_VERSION)
         self._analysed += len(read)
         self._saved_at = time.monotonic()
@@ -126,18 +126,21 @@ class Scan:
             reason = f"Goes with {name}, which cannot be read"
             self._store.findings.skip(folder, [Skipped(path, reason) for path in paths])
 
-    def _carry_marks_over(self, finding: Finding) -> None:
+    def _carry_marks_over(self, read: Read) -> None:
         """What was said about a photo outlasts an edit, and a change in which file shows it."""
-        new = finding.file
+        new, analysis = read.finding.file, read.finding.analysis
         raws = [each.path for each in new.companions if is_raw(each.path)]
         shown_before = [old.photo_id for old in self._store.photos.files(raws)] if raws else []
         for old_id in (self._changes.former_owner(new.source), *shown_before):
             if old_id and old_id != new.photo_id:
                 self._store.revisions.carry_over(old_id, new.photo_id)
         for old in self._store.photos.files([new.path]):
-            if not finding.analysis or old.photo_id == new.photo_id:
+            if not analysis or old.photo_id == new.photo_id:
                 continue
-            before = self._store.photos.table_of([old.photo_id], style=False).embedding
-            alike = np.any(before @ finding.analysis.embedding >= _SAME_PICTURE_COSINE)
-            if old.metadata.taken == new.metadata.taken and (new.metadata.taken or alike):
+            before = self._store.photos.table_of([old.photo_id], style=False)
+            if old.metadata.taken == new.metadata.taken and (
+                new.metadata.taken
+                or np.any(before.embedding @ analysis.embedding >= _SAME_PICTURE_COSINE)
+                or any(looks_turned(read.thumbnail, int(each)) for each in before.perceptual_hash)
+            ):
                 self._store.revisions.carry_over(old.photo_id, new.photo_id)

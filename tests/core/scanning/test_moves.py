@@ -7,7 +7,7 @@ from PIL import ExifTags, Image
 from core.errors import KeepsakeError
 from core.photos.own_files import EXPORT_MARKER
 from core.progress import Progress
-from tests.pictures import blotches, save
+from tests.pictures import blotches, real, save
 
 NOON = datetime(2024, 6, 1, 12)
 
@@ -54,6 +54,14 @@ def test_a_decision_survives_an_edit_but_not_a_reused_name(library, trip):
     assert not is_kept(library, folder / "a.jpg")
 
 
+def test_an_undated_photo_keeps_its_decision_when_turned_but_not_when_replaced(library, trip):
+    _, folder = trip
+    path = save(real("rocket"), folder / "undated.jpg")
+    library.curator.decide([library.photo_at(path)], True)
+    assert is_kept(library, save(real("rocket").rotate(90, expand=True), path))
+    assert not is_kept(library, save(real("coffee"), path))
+
+
 @pytest.mark.parametrize("mount_point_stays", [False, True])
 def test_an_unplugged_drive_is_offline_not_deleted(library, trip, tmp_path, mount_point_stays):
     collection, folder = trip
@@ -97,13 +105,19 @@ def test_overlapping_folders_and_links_share_their_files(library, trip, tmp_path
     assert is_kept(library, folder / "a.jpg")
 
 
-def test_a_renamed_inner_collection_is_offline_and_not_seen_twice(library, trip):
+@pytest.mark.parametrize("mount_point_stays", [False, True])
+def test_a_renamed_inner_collection_is_offline_and_not_seen_twice(library, trip, mount_point_stays):
     outer, folder = trip
     [inner] = library.add([folder / "inner"])
     (folder / "inner").rename(folder / "renamed")
+    if mount_point_stays:
+        (folder / "inner").mkdir()
     assert library.scan(outer).photos == 2
     report = library.scan(inner)
     assert (report.offline, report.photos) == (True, 1)
+    (folder / "renamed").rename(folder / "inner")
+    report = library.scan(outer)
+    assert (report.photos, report.analysed) == (2, 0)
 
 
 def test_an_export_inside_a_collection_stays_apart_from_it(library, trip):
