@@ -126,10 +126,13 @@ class CuratePage(QStackedWidget):
     def _resume(self) -> None:
         """Go back to where the last run ended."""
         settings, self._resumed = self._context.settings, True
+        model = self.browser.model
         if settings.open_stacks:
-            self.browser.model.open_stacks(settings.open_stacks)
-        if self.browser.reveal([settings.photo]) and settings.loupe:
-            self.browser.views.show_view(View.LOUPE, take_focus=self.isVisible())
+            model.open_stacks(settings.open_stacks)
+        for position in model.position_of[model.photos.rows_of([settings.photo])]:
+            model.go_to(int(position))
+            view = View.LOUPE if settings.loupe else View.GRID
+            self.browser.views.show_view(view, take_focus=self.isVisible())
 
     def _remember_photo(self) -> None:
         if self.browser.model.pointed:
