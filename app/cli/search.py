@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 interests_cli = typer.Typer()
 Name = Annotated[str, typer.Argument(help="As `keepsake interests` lists it.")]
 _DATE = "YYYY[-MM[-DD]]"
+_NO_PHOTOS = "The library has no photos yet. Add some with `keepsake scan FOLDER`."
 
 
 def _period(text: str) -> tuple[date, date]:
@@ -94,7 +95,7 @@ def search(
             paths = [inside.get(*each) for each in zip(results.photo_ids, paths, strict=True)]
 
     if results.answer is Answer.EMPTY_LIBRARY:
-        say("The library has no photos yet. Add some with `keepsake scan FOLDER`.")
+        say(_NO_PHOTOS)
     elif not results:
         say("No photos match." + (" --limit N lists the nearest." if text or like else ""))
     elif results.answer is not Answer.MATCHES:
@@ -130,7 +131,7 @@ def interests(context: typer.Context, as_json: JsonFlag = False) -> None:
     with open_library(context) as library:
         found = library.searcher.interests()
     if not found:
-        say("The library has no photos yet. Add some with `keepsake scan FOLDER`.")
+        say(_NO_PHOTOS)
     rows = [
         {
             "name": each.name,

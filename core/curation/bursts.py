@@ -67,11 +67,6 @@ class Bursts(Record):
         )
 
 
-def bursts_of(table: PhotoTable, stacks: Mapping[int, int] | None = None) -> Groups:
-    """For any table in any order: a number for each burst, and -1 for a lone photo."""
-    return find_bursts(table).overruled(table, stacks or {}).numbers
-
-
 def find_bursts(table: PhotoTable, thumbnail: Thumbnail | None = None) -> Bursts:
     times = timeline.shutter_times(table)
     order = timeline.in_order(table, times)

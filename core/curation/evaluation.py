@@ -195,9 +195,8 @@ class _Trial:
     def _merit(self, album: Album) -> Floats:
         if album not in self._merits:
             bursts = album.grouping.bursts
-            traits = frames.traits_of(
-                album.table, album.features, bursts.stack, self._start.general.looks(album.features)
-            )
+            looks = self._start.general.looks(album.features)
+            traits = frames.traits_of(album.table, album.features, bursts.stack, looks)
             self._merits[album] = frames.merit_of(traits, bursts.lesser_copy)
         return self._merits[album]
 

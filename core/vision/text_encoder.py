@@ -12,9 +12,8 @@ from core.vision.models import TEXT_TOWER, TOKEN_TABLE, TOKENIZER, Models
 from core.vision.records import EMBEDDING_SIZE, Floats
 from core.vision.runtime import open_tower, unit_length
 
-# The model's own odds that a text describes a picture: sigmoid(scale × cosine + bias).
+# What the model itself multiplies a cosine by, to get log odds.
 LOGIT_SCALE = math.exp(4.724453449249268)
-LOGIT_BIAS = -16.771724700927734
 
 # Padding and the end mark, ids 0 and 1, make up most of every input, so their rounding errors
 # would add up. The last rows of the token table hold what rounding took from them.

@@ -3,7 +3,6 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from core.curation.bursts import bursts_of
 from core.curation.events import describe_events
 from core.curation.grouping import group
 from tests.core.curation.tables import HOUR, NOON, ORDINARY, looks, table, unit
@@ -17,17 +16,17 @@ SCENE = looks(1, seed=99)[0]
 )
 def test_picture_and_time_must_agree(cosine, pause, stacked):
     pair = table(looks(2, near=SCENE, cosine=cosine), taken=[NOON, NOON + pause])
-    assert bursts_of(pair).tolist() == ([0, 0] if stacked else [-1, -1])
+    assert group(pair).burst.tolist() == ([0, 0] if stacked else [-1, -1])
 
 
 def test_a_shared_hash_or_name_does_not_stack_unrelated_photos():
     pair = table(looks(2), perceptual_hash=[7, 7], paths=["/a/IMG_1.jpg", "/b/IMG_1.jpg"])
-    assert bursts_of(pair).tolist() == [-1, -1]
+    assert group(pair).burst.tolist() == [-1, -1]
 
 
 def test_a_date_without_a_time_of_day_is_no_sign_of_a_burst():
     midnight = NOON - 12 * HOUR
-    assert (bursts_of(table(looks(2, near=SCENE, cosine=0.92), taken=[midnight] * 2)) < 0).all()
+    assert (group(table(looks(2, near=SCENE, cosine=0.92), taken=[midnight] * 2)).burst < 0).all()
 
 
 def test_look_alikes_do_not_chain():
@@ -43,12 +42,12 @@ def test_bursts_do_not_depend_on_the_order_of_rows():
     embedding = [*looks(3, near=SCENE), *looks(4, seed=5)]
     photos = table(embedding, taken=NOON + np.arange(7))
     shuffled = [4, 2, 6, 0, 5, 1, 3]
-    assert bursts_of(photos.take(shuffled)).tolist() == [-1, 0, -1, 0, -1, 0, -1]
+    assert group(photos.take(shuffled)).burst.tolist() == [-1, 0, -1, 0, -1, 0, -1]
 
 
 def test_splits_and_merges_overrule_analysis():
     photos = table([*looks(3, near=SCENE), *looks(2, seed=5)], taken=NOON + np.arange(5))
-    assert bursts_of(photos, {1: 11, 4: 12, 5: 12}).tolist() == [-1, 0, 0, 1, 1]
+    assert group(photos, {1: 11, 4: 12, 5: 12}).burst.tolist() == [-1, 0, 0, 1, 1]
 
 
 def test_a_messenger_copy_joins_its_original_whatever_its_date():
