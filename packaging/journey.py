@@ -132,8 +132,7 @@ class Journey:
             self._desktop.press("Return")
         wait_until("a damaged copy is found and repaired", lambda: self._is_archived(RAW))
         self._pause()
-        archive = next(self._home.rglob("bagit.txt")).parent
-        check("the archive verifies", self._keepsake.json("verify", archive)["ok"])
+        check("the archive verifies", self._keepsake.json("verify", self._archive())["ok"])
 
     def quit(self) -> None:
         self._desktop.press("Escape")
@@ -154,8 +153,11 @@ class Journey:
         rows = self._keepsake.json("list")
         return {Path(row["path"]).name for row in rows if row["decision"] == decision}
 
+    def _archive(self) -> Path:
+        return next(self._home.rglob("bagit.txt")).parent
+
     def _is_archived(self, name: str) -> bool:
-        copies = [path.read_bytes() for path in self._home.rglob(f"data/**/{name}")]
+        copies = [path.read_bytes() for path in (self._archive() / "data").rglob(name)]
         return copies == [(self._album / name).read_bytes()]
 
     @staticmethod
