@@ -72,6 +72,18 @@ def show_families(panels: list[Panel], votes: Votes) -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
+def show_as_personal(panels: dict[str, Panel], votes: Votes) -> None:
+    """These sets count as prepared, which all but switches off the weight for people.
+
+    This switches it on in their features, for good, so it must come last.
+    """
+    for title, panel in panels.items():
+        for choices in panel.values():
+            for choice in choices:
+                choice.album.features["personal"][:] = 1
+        show(f"{title} as personal albums", panel, evaluate(panel, votes, [KEEPSAKE]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--raters", type=int, default=40, help="OASIS raters for the SVMs")
@@ -95,6 +107,7 @@ def main() -> None:
         show(title, panel, tables[-1])
     show_lead(*tables)
     show_families(list(panels.values()), votes)
+    show_as_personal(panels, votes)
 
 
 if __name__ == "__main__":
