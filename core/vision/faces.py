@@ -4,13 +4,14 @@ It runs on ONNX Runtime, which gives the same faces as OpenCV's `FaceDetectorYN`
 half the time, and lets all threads share one copy.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnx
 
+from core import durable
 from core.vision.models import FACE_DETECTOR, Models
 from core.vision.pyramid import Pixels
 from core.vision.records import Floats
@@ -37,7 +38,7 @@ class FaceDetector:
     """May be shared between threads."""
 
     def __init__(self, models: Models) -> None:
-        self._session = open_session(_for_any_size(models.path(FACE_DETECTOR)))
+        self._session = open_session(_graph(models))
 
     def detect(self, rgb: Pixels) -> list[Detection]:
         """The faces in a picture, largest first."""
@@ -64,8 +65,23 @@ class FaceDetector:
         return sorted(faces, key=lambda face: -face.width * face.height)
 
 
+def _graph(models: Models) -> bytes:
+    """Kept between runs where that is possible, since importing onnx takes half a second."""
+    kept = models.cache / f"any-size-{FACE_DETECTOR}"
+    with suppress(OSError):
+        return kept.read_bytes()
+    graph = _for_any_size(models.path(FACE_DETECTOR))
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with durable.replacing(kept) as file:
+            file.write(graph)
+    return graph
+
+
 def _for_any_size(path: Path) -> bytes:
     """The published graph declares 640 × 640, though nothing in it depends on that."""
+    import onnx
+
     model = onnx.load_from_string(path.read_bytes())
     del model.graph.value_info[:]
     for value in (*model.graph.input, *model.graph.output):
