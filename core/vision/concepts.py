@@ -38,7 +38,7 @@ class Concepts:
         return shares
 
     def share_of_kind(self, shares: NDArray[np.float16], kind: str) -> Floats:
-        return shares[:, self.kinds == kind].sum(axis=1, dtype=np.float32)
+        return np.asarray(shares[:, self.kinds == kind].sum(axis=1, dtype=np.float32))
 
 
 @cache

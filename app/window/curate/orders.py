@@ -13,7 +13,8 @@ from core.store.table import Rows
 
 if TYPE_CHECKING:
     from core.curation.events import Event
-    from core.curation.review import Layout, Review
+    from core.curation.layout import Layout
+    from core.curation.review import Review
 
 
 class Filter(NamedTuple):
