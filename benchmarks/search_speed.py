@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -27,6 +28,7 @@ from core.store.marks import Decision, Field
 from core.store.revisions import Revision
 from tests.app.window.driver import Driver
 
+PAUSE_SECONDS = 0.1  # from one answer to the next key, as for a quick typist
 FIRST = "a beach"
 PHRASES = (
     "boats in a harbour at sunset",
@@ -48,17 +50,24 @@ class Figures(NamedTuple):
     memory: int
 
 
-def measure(search: Callable[[str], object], warm_up: Callable[[], object]) -> Figures:
+def measure(
+    search: Callable[[str], object],
+    warm_up: Callable[[], object],
+    pause: Callable[[float], object] = time.sleep,
+) -> Figures:
     memory, first = Memory(), seconds(lambda: search(FIRST))
     warm_up()
-    times = [seconds(lambda text=text: search(text)) for text in KEYSTROKES]
+    times = []
+    for text in KEYSTROKES:
+        pause(PAUSE_SECONDS)
+        times.append(seconds(lambda text=text: search(text)))
     return Figures(first, *np.percentile(times, [50, 95]), memory.peak)
 
 
 def baseline(place: Path) -> Figures:
     from core.vision.conversion import TOKEN_WEIGHTS
     from core.vision.runtime import open_session
-    from core.vision.text_encoder import TextEncoder
+    from core.vision.text_encoder import THREADS, TextEncoder
 
     with Library(place) as library:
         tokenise, tower = TextEncoder(library.models).tokenise, fp32.text_tower()
@@ -67,7 +76,7 @@ def baseline(place: Path) -> Figures:
         def search(text: str) -> None:
             if not loaded:
                 table = library.store.photos.table(style=False)
-                loaded.extend([open_session(tower), table.embedding.astype(np.float32)])
+                loaded.extend([open_session(tower, THREADS), table.embedding.astype(np.float32)])
             session, embeddings = loaded
             [[vector]] = session.run(None, {"tokens": tokens[tokenise(text)][None]})
             np.argsort(-(embeddings @ vector))
@@ -97,7 +106,7 @@ def window(place: Path) -> Figures:
         page.box.setText(text)
         app.wait(lambda: app.model.photos is not before)
 
-    figures = measure(search, app.settle)
+    figures = measure(search, app.settle, app.rest)
     app.close()
     return figures
 

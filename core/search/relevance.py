@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from core.curation.arrays import Flags, blocks
@@ -47,15 +48,10 @@ class Relevance:
 
 
 def cosines_to(vector: Floats, embeddings: Vectors) -> Floats:
-    """Exact, and four times as fast as NumPy's own conversion from half precision."""
-    # With a half's bits moved to a single's places, it is the same number times 2 ** -112.
-    scaled = (vector * 2.0**112).astype(np.float32)
-    bits, sign_and_size = embeddings.view(np.int16), np.int32(-0x70002000)
+    """OpenCV widens half precision several times as fast as NumPy does."""
     cosines = np.empty(len(embeddings), np.float32)
-    for block in blocks(len(embeddings), 128):
-        wide = np.left_shift(bits[block], 13, dtype=np.int32)
-        wide &= sign_and_size
-        cosines[block] = wide.view(np.float32) @ scaled
+    for block in blocks(len(embeddings), 512):
+        cosines[block] = cv2.multiply(embeddings[block], np.ones(1), dtype=cv2.CV_32F) @ vector
     return cosines
 
 

@@ -1,6 +1,7 @@
 """Words as SigLIP 2 reads them, in the same space as pictures."""
 
 import math
+import os
 import unicodedata
 from collections.abc import Sequence
 
@@ -18,6 +19,9 @@ LOGIT_SCALE = math.exp(4.724453449249268)
 # Padding and the end mark, ids 0 and 1, make up most of every input, so their rounding errors
 # would add up. The last rows of the token table hold what rounding took from them.
 FILLER_TOKENS = 2
+
+# Someone is waiting for each query, so it is spread over a few cores.
+THREADS = min(os.cpu_count() or 1, 4)
 
 _TOKENS = 64
 _CHARACTERS = 4096  # more than 64 tokens can hold
@@ -37,7 +41,7 @@ class TextEncoder:
             self._tokenizer = SentencePieceProcessor.from_proto(path.read_bytes())
         with models.loading(TOKEN_TABLE, ValueError, EOFError) as path:
             self._table = np.load(path, mmap_mode="r")
-        self._session = open_tower(models, TEXT_TOWER)
+        self._session = open_tower(models, TEXT_TOWER, THREADS)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text. Only the first 63 tokens of a text count."""

@@ -13,7 +13,7 @@ from core.errors import KeepsakeError
 from core.search.records import Answer, Filters, Results
 
 # Each photo shown is read from the library, which must keep up with typing.
-FIRST_PAGE = 500
+FIRST_PAGE = 200
 
 
 class ResultsView(QObject):
