@@ -15,6 +15,7 @@ import numpy as np
 
 from core.errors import KeepsakeError
 from core.library import Library
+from core.log import start_logging
 from core.store import schema
 from tests.pictures import blotches, save
 
@@ -99,6 +100,7 @@ def _keeps(library: Library) -> dict[int, bool]:
 
 def _work(workshop: Path, stage: str, seed: int, room: int) -> None:
     """What the victim does. With `room`, no file may grow past that many bytes."""
+    start_logging(workshop)
     if room:
         import resource
 

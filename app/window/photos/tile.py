@@ -183,24 +183,24 @@ def _paint_footer(painter: QPainter, tile: Tile, area: QRectF) -> None:
         pill = QRectF(area.right() - width, top, width, _BADGE)
         _paint_pill(painter, pill, tile.stack, "stack-bold" if tile.closed else "caret-left-bold")
         room -= width + 4
-    for text, icon_name in ((str(tile.stars or ""), "star-fill"), (tile.note, None)):
-        if text:
-            padding = _BADGE + 10 if icon_name else 16
-            if padding + 8 > room:
-                top, room = top - _BADGE - 4, area.width()
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room - padding))
-            width = metrics.horizontalAdvance(text) + padding
-            _paint_pill(painter, QRectF(area.left(), top, width, _BADGE), text, icon_name)
-            room = 0
+    left = area.left()
+    # The note's words are in the tooltip and the inspector, where they cover no picture.
+    badges = (tile.stars, str(tile.stars), "star-fill"), (tile.note, "", "sparkle-fill")
+    for shown, text, icon_name in badges:
+        if shown:
+            width = metrics.horizontalAdvance(text) + _BADGE + (10 if text else 0)
+            if left + width > area.left() + room:
+                top, left, room = top - _BADGE - 4, area.left(), area.width()
+            _paint_pill(painter, QRectF(left, top, width, _BADGE), text, icon_name)
+            left += width + 4
 
 
-def _paint_pill(painter: QPainter, pill: QRectF, text: str, icon_name: str | None) -> None:
+def _paint_pill(painter: QPainter, pill: QRectF, text: str, icon_name: str) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(_SCRIM)
     painter.drawRoundedRect(pill, _BADGE / 2, _BADGE / 2)
-    if icon_name:
-        glyph = QRect(round(pill.left()) + (7 if text else 4), round(pill.top()) + 4, 14, 14)
-        icon(icon_name, _ON_SCRIM).paint(painter, glyph)
+    glyph = QRect(round(pill.left()) + (7 if text else 4), round(pill.top()) + 4, 14, 14)
+    icon(icon_name, _ON_SCRIM).paint(painter, glyph)
     painter.setPen(_ON_SCRIM)
-    words = pill.adjusted(_BADGE + 2 if icon_name else 8, 0, 0, 0)
+    words = pill.adjusted(_BADGE + 2, 0, 0, 0)
     painter.drawText(words, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
