@@ -21,6 +21,8 @@ from core.vision.concepts import PEOPLE, concepts
 from core.vision.records import Floats
 
 _LEAST_PEOPLE_SHARE = 0.5
+# A parade is of people and fireworks are not, so these count for half and never suffice alone.
+_DOINGS = ("activities", "occasions")
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +141,9 @@ class Catalogue:
         faceless, known = np.flatnonzero(~flags), concepts()
         for block in blocks(len(faceless)):
             shares = known.shares(self.table.embedding[faceless[block]])
-            flags[faceless[block]] = known.share_of_kind(shares, PEOPLE) > _LEAST_PEOPLE_SHARE
+            doings = sum(known.share_of_kind(shares, kind) for kind in _DOINGS)
+            share = known.share_of_kind(shares, PEOPLE) + doings / 2
+            flags[faceless[block]] = share > _LEAST_PEOPLE_SHARE
         return flags
 
     def _adopt(self, places: Places) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.errors import KeepsakeError
+from core.search.catalogue import Catalogue
 from core.search.records import Answer, Query
 from core.search.relevance import cosines_to
 from tests import pictures
@@ -166,3 +167,11 @@ def test_the_quick_scan_reads_every_half_precision_number_exactly():
     halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
     column = halves[np.abs(halves) <= 1][:, None]
     assert np.array_equal(cosines_to(np.ones(1, np.float32), column), column[:, 0])
+
+
+def test_crowds_count_as_people_while_faces_are_off(library, shared_data):
+    crowds = sorted((shared_data / "faces" / "wider").iterdir())[::5]
+    library.scan(*library.add(crowds))
+    catalogue = Catalogue(library.store)
+    catalogue.table.faces[:] = [None] * len(crowds)
+    assert catalogue.has_people.mean() >= 0.4
