@@ -170,8 +170,8 @@ def test_the_quick_scan_reads_every_half_precision_number_exactly():
 
 
 def test_crowds_count_as_people_while_faces_are_off(library, shared_data):
-    crowds = sorted((shared_data / "faces" / "wider").iterdir())[::5]
+    crowds = sorted((shared_data / "faces" / "wider").iterdir())
     library.scan(*library.add(crowds))
     catalogue = Catalogue(library.store)
     catalogue.table.faces[:] = [None] * len(crowds)
-    assert catalogue.has_people.mean() >= 0.4
+    assert catalogue.has_people.mean() > 0.5
