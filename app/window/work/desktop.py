@@ -8,6 +8,10 @@ from urllib.parse import unquote_to_bytes
 from PySide6.QtCore import QMimeData, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
+# Importing OpenCV adds its own folder to this, and a file manager must not inherit that.
+_LIBRARY_PATH = "LD_LIBRARY_PATH"
+_LIBRARY_PATH_AT_LAUNCH = os.environ.get(_LIBRARY_PATH)
+
 
 def local_paths(data: QMimeData) -> list[Path]:
     """The files and folders in a drop."""
@@ -23,6 +27,9 @@ def _path(url: QUrl) -> Path:
 
 
 def open_folder(folder: str | os.PathLike[str]) -> None:
+    os.environ.pop(_LIBRARY_PATH, None)
+    if _LIBRARY_PATH_AT_LAUNCH:
+        os.environ[_LIBRARY_PATH] = _LIBRARY_PATH_AT_LAUNCH
     QDesktopServices.openUrl(QUrl.fromEncoded(Path(folder).absolute().as_uri().encode()))
 
 
