@@ -15,8 +15,8 @@ from PIL import Image
 from benchmarks import fp32
 from benchmarks.camera_photos import camera_photos
 from benchmarks.timing import seconds
+from core.cores import usable_cores
 from core.library import Library
-from core.scanning.reader_process import usable_cores
 from core.vision.image_encoder import pixel_values
 from core.vision.models import Models
 from core.vision.runtime import open_session

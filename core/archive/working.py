@@ -1,6 +1,5 @@
 """Running an export's work on a few threads, in order and with progress."""
 
-import os
 import threading
 import time
 from collections import deque
@@ -9,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from core.cores import usable_cores
 from core.progress import Progress, Unit
 
 T = TypeVar("T")
@@ -16,7 +16,7 @@ R = TypeVar("R")
 
 # Enough to hash one file while another is flushed; more would make a hard disk seek.
 DISK_THREADS = 4
-DECODE_THREADS = min(os.cpu_count() or 1, 8)
+DECODE_THREADS = min(usable_cores(), 8)
 _REPORT_SECONDS = 0.05
 COPYING = "Copying and checking"
 

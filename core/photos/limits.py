@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from core.cores import usable_cores
 from core.photos.records import UnreadablePhotoError
 
 MB = 1_000_000
@@ -42,7 +43,7 @@ class Budget:
 
 # Each core has room for an ordinary photo. Files are always reserved before pixels, so the two
 # budgets cannot deadlock.
-_CORES = os.cpu_count() or 1
+_CORES = usable_cores()
 _FILES = Budget(max(200, 32 * _CORES) * MB)
 _PIXELS = Budget(max(300, 64 * _CORES) * MB)
 

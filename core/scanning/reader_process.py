@@ -14,6 +14,7 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from core.cores import usable_cores
 from core.errors import KeepsakeError
 from core.photos.records import PhotoFiles
 from core.scanning.messages import Outcome, Unread
@@ -24,12 +25,6 @@ PATIENCE_SECONDS = 120.0
 _NICENESS = 5
 
 log = logging.getLogger(__name__)
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _main(*arguments: Any) -> None:

@@ -1,7 +1,6 @@
 """Words as SigLIP 2 reads them, in the same space as pictures."""
 
 import math
-import os
 import unicodedata
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
+from core.cores import usable_cores
 from core.vision.models import TEXT_TOWER, TOKEN_TABLE, TOKENIZER, Models
 from core.vision.records import EMBEDDING_SIZE, Floats
 from core.vision.runtime import open_tower, unit_length
@@ -21,7 +21,7 @@ LOGIT_SCALE = math.exp(4.724453449249268)
 FILLER_TOKENS = 2
 
 # Someone is waiting for each query, so it is spread over a few cores.
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = min(usable_cores(), 4)
 
 _TOKENS = 64
 _CHARACTERS = 4096  # more than 64 tokens can hold
