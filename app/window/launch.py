@@ -21,7 +21,6 @@ from app.window.work.unexpected import reporting_errors
 from core import locations
 from core.errors import KeepsakeError
 from core.library import Library
-from core.log import start_logging
 
 # The window's thread asks for the interpreter many times in a frame, and waits this long each
 # time that a busy thread has it. Python's own 5 ms would make scrolling stutter during a scan.
@@ -43,7 +42,6 @@ def launch(library_folder: Path | None, profile: str | None, folders: Sequence[P
         doorbell.close()
         return _explain(application, error)
     with library:
-        start_logging(library.store.folder)
         window = open_window(library, resume_profile=profile is None)
         doorbell.rang.connect(window.receive)
         doorbell.rang.connect(window.come_forward)
