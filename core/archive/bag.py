@@ -7,6 +7,7 @@ no bagit.txt, so no program takes the archive for a complete one.
 
 import json
 import os
+import posixpath
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -58,7 +59,7 @@ class Bag:
         self._entries: list[Entry] = []
         self._moves: list[Move] = []
         self._flushed = time.monotonic()
-        self._folders: set[Path] = set()
+        self._folders: set[str] = set()  # within the archive
 
     @property
     def unfinished(self) -> bool:
@@ -75,9 +76,9 @@ class Bag:
 
     def looks_intact(self, item: Item) -> bool:
         """A quick check, which reads the file only if its time is not the recorded one."""
-        path = self.root / item.path
+        path = os.path.join(self.root, item.path)
         try:
-            status = path.stat()
+            status = os.stat(path)
         except OSError:
             return False
         return status.st_size == item.size and (
@@ -155,26 +156,26 @@ class Bag:
             self._move(move)
 
     def _move(self, move: Move) -> None:
-        target = self.root / move.path
+        target = os.path.join(self.root, move.path)
         self._make_folder(move.path)
         if not move.overwrite and os.path.lexists(target):
             aside = f"{layout.SET_ASIDE}/{datetime.now():%Y-%m-%d %H.%M.%S.%f}/{move.path}"
             self._make_folder(aside)
             (self.root / layout.SET_ASIDE / EXPORT_MARKER).touch()
-            target.rename(self.root / aside)
-        (self.staging.folder / move.staged).replace(target)
+            os.rename(target, self.root / aside)
+        os.replace(os.path.join(self.staging.folder, move.staged), target)
 
     def _make_folder(self, for_file: str) -> None:
         # One level at a time, so that a pulled drive's mount point is never filled in its place.
-        for parent in reversed(Path(for_file).parents[:-1]):
-            if self.root / parent not in self._folders:
-                folder = inside(self.root, parent.as_posix())
-                folder.mkdir(exist_ok=True)
-                self._folders.add(folder)
+        folder = posixpath.dirname(for_file)
+        if folder and folder not in self._folders:
+            self._make_folder(folder)
+            inside(self.root, folder).mkdir(exist_ok=True)
+            self._folders.add(folder)
 
     def _sync(self) -> None:
-        for folder in (*self._folders, self.root):
-            sync_folder(folder)
+        for folder in (*self._folders, ""):
+            sync_folder(self.root / folder)
 
 
 @contextmanager

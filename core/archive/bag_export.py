@@ -19,6 +19,7 @@ from core.archive.tally import Tally
 from core.archive.working import COPYING, Meter, in_order
 from core.errors import CancelledError
 from core.progress import Progress
+from core.store.values import is_within
 
 _INTERRUPTED = "The export was interrupted before all of its photos were copied"
 _BEYOND_REPAIR = "The archived file is damaged or missing, and its original was not found"
@@ -27,6 +28,9 @@ _BEYOND_REPAIR = "The archived file is damaged or missing, and its original was 
 class _Work(NamedTuple):
     keeper: Keeper
     entry: Entry | None
+
+    def new_bytes(self) -> int:
+        return 0 if self.entry else self.keeper.size
 
 
 class _Result(NamedTuple):
@@ -70,7 +74,7 @@ class _Copying:
 
     def run(self) -> None:
         try:
-            with in_order(self._stage, self._work) as results:
+            with in_order(self._stage, self._work, size=_Work.new_bytes) as results:
                 for work, result in results:
                     self._place(work, result)
             self._bag.flush()
@@ -91,7 +95,7 @@ class _Copying:
         lost = [item for item in held if not self._bag.looks_intact(item)]
         mended = stage_again(lost, keeper.copies, self._families, staging)
         # An archive that has been scanned is among the copies, and must not be fed to itself.
-        copies = [c for c in keeper.copies if not Path(c.path).is_relative_to(self._bag.root)]
+        copies = [c for c in keeper.copies if not is_within(c.path, str(self._bag.root))]
         fetched: Fetched | Failure
         if held and not copies:
             fetched = Fetched(self._families.of(keeper.copies[0])[0], [], held)

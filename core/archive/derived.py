@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from core.archive import layout
 from core.archive.bag import Bag, Move
-from core.archive.files import holds, inside
-from core.archive.jpegs import encode
+from core.archive.files import Interior, holds
+from core.archive.jpegs import encode, read_pixels, shrink
 from core.archive.ledger import Entry, Item, Role
 from core.archive.manifests import sha256
-from core.archive.sidecar import merged, sidecar_path
-from core.archive.working import DECODE_THREADS, Meter, in_order
-from core.photos.decode import fit, open_picture
+from core.archive.sidecar import fresh_sidecar, sidecar_path
+from core.archive.working import DECODE_THREADS, Meter, decoding, in_order
 from core.photos.kinds import is_raw
 from core.photos.records import UnreadablePhotoError
 from core.progress import Progress
@@ -44,7 +43,7 @@ def update_sidecars(bag: Bag, damaged: Collection[str], progress: Progress) -> N
     planned = (_plan_sidecars(bag, entry, damaged) for entry in bag.ledger.entries.values())
     due = [work for work in planned if work.paths]
     meter = Meter(progress, SIDECARS, len(due))
-    with in_order(stage, due) as results:
+    with in_order(stage, due, size=lambda work: len(work.content)) as results:
         for _, (entry, moves) in results:
             bag.put(entry, moves)
             meter.advance()
@@ -52,7 +51,7 @@ def update_sidecars(bag: Bag, damaged: Collection[str], progress: Progress) -> N
 
 
 def _plan_sidecars(bag: Bag, entry: Entry, damaged: Collection[str]) -> _Sidecars:
-    content = merged(b"", entry.description)
+    content = fresh_sidecar(entry.description)
     existing = {item.origin: item for item in entry.having(Role.SIDECAR)}
     raws = [item for item in entry.having(Role.COMPANION) if is_raw(item.path)]
     paths = {}
@@ -69,24 +68,23 @@ def _plan_sidecars(bag: Bag, entry: Entry, damaged: Collection[str]) -> _Sidecar
 
 def update_previews(bag: Bag, damaged: Collection[str], progress: Progress) -> None:
     """A photo that cannot be shown is still archived, with its name in place of a picture."""
+    within = Interior(bag.root)
 
     def stage(entry: Entry) -> tuple[Entry, list[Move]]:
         try:
-            preview = open_picture(str(inside(bag.root, entry.original.path)), _PREVIEW_EDGE)
+            aspect, jpegs = _previews(within(entry.original.path))
         except UnreadablePhotoError:
             return entry, []
-        thumbnail = fit(preview, min(_THUMBNAIL_EDGE, max(preview.size)))
         before = {item.path: item for item in entry.items}
         items, moves = [], []
-        for role, image in ((Role.PREVIEW, preview), (Role.THUMBNAIL, thumbnail)):
+        for role, jpeg in jpegs.items():
             name = f"{entry.photo_id:016x}"
             path = f"{layout.GALLERY}/{role}s/{name[1]}/{name}.jpg"
             if path not in before or _is_lost(bag, before[path], damaged):
-                staged = bag.staging.write(encode(image, _QUALITY))
+                staged = bag.staging.write(jpeg)
                 items.append(Item.of(role, path, staged))
                 moves.append(Move.of(staged, path))
-        entry = replace(entry, aspect=round(preview.width / preview.height, 3))
-        return _with_items(entry, items), moves
+        return _with_items(replace(entry, aspect=aspect), items), moves
 
     def is_due(entry: Entry) -> bool:
         pictures = entry.having(Role.PREVIEW, Role.THUMBNAIL)
@@ -101,6 +99,17 @@ def update_previews(bag: Bag, damaged: Collection[str], progress: Progress) -> N
                 bag.put(entry, moves)
             meter.advance()
     bag.flush()
+
+
+def _previews(path: str) -> tuple[float, dict[Role, bytes]]:
+    """The picture's aspect ratio, and its JPEGs."""
+    with decoding:
+        preview = read_pixels(path, _PREVIEW_EDGE)
+        height, width, _ = preview.shape
+        large = small = encode(preview, _QUALITY)
+        if max(height, width) > _THUMBNAIL_EDGE:
+            small = encode(shrink(preview, _THUMBNAIL_EDGE), _QUALITY)
+    return round(width / height, 3), {Role.PREVIEW: large, Role.THUMBNAIL: small}
 
 
 def _is_lost(bag: Bag, item: Item, damaged: Collection[str]) -> bool:

@@ -3,17 +3,21 @@
 import errno
 import hashlib
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from functools import lru_cache
+from pathlib import Path
 from typing import BinaryIO
 
 from core.durable import PARTIAL_SUFFIX
 
 CHUNK = 1 << 20
 _LITTER = frozenset({".ds_store", ".directory", "desktop.ini", "thumbs.db", "@eadir"})
+# A root or a drive, a step upwards, a null, or no name at all. Windows takes either slash.
+_NOT_BELOW = re.compile(r"^[/\\]|^.:|(?:^|[/\\])\.\.(?:[/\\]|\Z)|\x00|^(?:\.?/)*\.?\Z", re.DOTALL)
 _CLOCK_GRAIN_NS = 2_000_000_000  # FAT rounds times to two seconds
 
 
@@ -45,7 +49,7 @@ def checksum(
     return digest.hexdigest()
 
 
-def holds(path: Path, sha256: str) -> bool:
+def holds(path: str | Path, sha256: str) -> bool:
     try:
         return checksum(path) == sha256
     except OSError:
@@ -63,13 +67,7 @@ def is_litter(name: str) -> bool:
 
 def is_plain_relative(path: str) -> bool:
     """Whether the path, on any system, names something below the folder that it is joined to."""
-    windows = PureWindowsPath(path)
-    return (
-        bool(PurePosixPath(path).parts)
-        and "\0" not in path
-        and not windows.anchor
-        and ".." not in windows.parts
-    )
+    return not _NOT_BELOW.search(path)
 
 
 def inside(root: Path, path: str) -> Path:
@@ -78,6 +76,23 @@ def inside(root: Path, path: str) -> Path:
     if not is_plain_relative(path) or not Path(os.path.realpath(joined)).is_relative_to(root):
         raise OSError(errno.EXDEV, f"{path} leads outside the archive")
     return joined
+
+
+class Interior:
+    """`inside`, for many files: the way to each folder is checked once."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folder = lru_cache(1024)(lambda folder: str(inside(root, folder) if folder else root))
+
+    def __call__(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        if is_plain_relative(path) and "\\" not in name:
+            with suppress(OSError):
+                joined = os.path.join(self._folder(folder), name)
+                if stat.S_ISREG(os.lstat(joined).st_mode):
+                    return joined
+        return str(inside(self._root, path))
 
 
 def tree(root: Path, folder: str) -> Iterator[tuple[str, bool]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from core.archive.destination import marker_text
 from core.archive.fetching import Fetched, fetch
 from core.archive.files import checksum
-from core.archive.jpegs import encode, sharing_tags
+from core.archive.jpegs import encode, read_pixels, sharing_tags
 from core.archive.ledger import Item, Role
 from core.archive.manifests import sha256
 from core.archive.names import Names, companion_path, versions
@@ -19,9 +19,8 @@ from core.archive.selection import Keeper
 from core.archive.sources import Families, Source, SourceError, from_any, original, read_checksum
 from core.archive.staging import Staged, Staging, scratch_in
 from core.archive.tally import Tally
-from core.archive.working import COPYING, DECODE_THREADS, Meter, in_order
+from core.archive.working import COPYING, DECODE_THREADS, Meter, decoding, in_order
 from core.durable import sync_folder
-from core.photos.decode import open_picture
 from core.photos.own_files import EXPORT_MARKER
 from core.photos.records import UnreadablePhotoError
 from core.progress import Progress
@@ -136,8 +135,9 @@ def export_for_sharing(
 
 def _sharing_copy(copy: PhotoFile, keeper: Keeper, options: Options) -> bytes:
     read_checksum(original(copy))  # or another picture under the same name would be shared
+    tags = sharing_tags(keeper.description, options.with_location)
     try:
-        image = open_picture(copy.path, options.long_edge)
+        with decoding:
+            return encode(read_pixels(copy.path, options.long_edge), _SHARING_QUALITY, tags)
     except UnreadablePhotoError as error:
         raise SourceError(copy.path, str(error)) from error
-    return encode(image, _SHARING_QUALITY, sharing_tags(keeper.description, options.with_location))

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lxml import etree
 
@@ -50,6 +51,16 @@ def merged(existing: bytes, description: Description) -> bytes:
     if is_new or description.own_keywords:
         packet.add_keywords(description.keywords)
     return packet.to_bytes() if packet.changed or is_new else existing
+
+
+def fresh_sidecar(about: Description) -> bytes:
+    """Most photos have the same few marks, so each kind of sidecar is made once."""
+    return _fresh(about.choice, about.stars, about.keywords, about.own_stars)
+
+
+@lru_cache(1024)
+def _fresh(choice: Choice, stars: int | None, keywords: tuple[str, ...], own_stars: bool) -> bytes:
+    return merged(b"", Description("", choice, stars, keywords, own_stars))
 
 
 def _put_flags(packet: "_Packet", choice: Choice) -> None:

@@ -5,13 +5,14 @@ import os
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from core.archive import layout, manifests
 from core.archive.bag import current_ledger, read_journal
 from core.archive.destination import is_archive
-from core.archive.files import checksum, inside, is_plain_relative, open_ordinary
+from core.archive.files import Interior, checksum, inside, is_plain_relative, open_ordinary
 from core.archive.ledger import read_ledger
 from core.archive.records import VerifyReport
 from core.archive.working import Meter, in_order
@@ -43,8 +44,10 @@ def verify(root: Path, progress: Progress) -> VerifyReport:
     else:
         expected = _from_manifests(root, report)
 
-    meter = Meter(progress, "Checking", sum(_size(root, each.path) for each in expected), "bytes")
-    with in_order(lambda each: _matches(root, each, meter.advance), expected) as results:
+    sizes = {each.path: _size(root, each.path) for each in expected}
+    meter = Meter(progress, "Checking", sum(sizes[each.path] for each in expected), "bytes")
+    check = partial(_matches, Interior(root), meter.advance)
+    with in_order(check, expected, size=lambda each: sizes[each.path]) as results:
         for each, matches in results:
             report.checked += 1
             if not matches:
@@ -89,12 +92,12 @@ def _from_manifests(root: Path, report: VerifyReport) -> list[_Expected]:
     return expected
 
 
-def _matches(root: Path, expected: _Expected, on_bytes: Callable[[int], None]) -> bool | None:
+def _matches(within: Interior, on_bytes: Callable[[int], None], expected: _Expected) -> bool | None:
     """None if the file is missing."""
     # Copying through a Mac can change how the accents in a name are encoded.
     for path in dict.fromkeys((expected.path, unicodedata.normalize("NFD", expected.path))):
         try:
-            return checksum(inside(root, path), on_bytes, expected.algorithm) == expected.digest
+            return checksum(within(path), on_bytes, expected.algorithm) == expected.digest
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
@@ -104,5 +107,5 @@ def _matches(root: Path, expected: _Expected, on_bytes: Callable[[int], None]) -
 
 def _size(root: Path, path: str) -> int:
     with suppress(OSError):
-        return os.lstat(root / path).st_size
+        return os.lstat(os.path.join(root, path)).st_size
     return 0

@@ -16,7 +16,12 @@ R = TypeVar("R")
 
 # Enough to hash one file while another is flushed; more would make a hard disk seek.
 DISK_THREADS = 4
-DECODE_THREADS = min(usable_cores(), 8)
+# Those that wait for the disk leave their turn at `decoding` to others, so no core is idle.
+DECODE_THREADS = usable_cores() + DISK_THREADS
+decoding = threading.BoundedSemaphore(usable_cores())
+# Handing a small file to a thread costs more than reading it.
+_BATCH_BYTES = 1 << 20
+_BATCH_ITEMS = 32
 _REPORT_SECONDS = 0.05
 COPYING = "Copying and checking"
 
@@ -47,22 +52,51 @@ class Meter:
 
 @contextmanager
 def in_order(
-    work: Callable[[T], R], items: Iterable[T], threads: int = DISK_THREADS
+    work: Callable[[T], R],
+    items: Iterable[T],
+    threads: int = DISK_THREADS,
+    size: Callable[[T], int] = lambda _: _BATCH_BYTES,
 ) -> Iterator[Iterator[tuple[T, R]]]:
-    """Each item with its result, worked only a little ahead. No thread outlives the block."""
+    """Each item with its result, worked only a little ahead. No thread outlives the block.
+
+    Items whose `size`, in bytes to be read, is small go to a thread several at a time.
+    """
     pool = ThreadPoolExecutor(threads, thread_name_prefix="export")
+    ahead: deque[tuple[Future[None], list[tuple[T, R]]]] = deque()
+
+    def run(batch: list[T], done: list[tuple[T, R]]) -> None:
+        for item in batch:
+            done.append((item, work(item)))
+
+    def oldest() -> Iterator[tuple[T, R]]:
+        future, done = ahead.popleft()
+        error = future.exception()
+        yield from done  # what was finished before an error still counts
+        if error:
+            raise error
 
     def results() -> Iterator[tuple[T, R]]:
-        ahead: deque[tuple[T, Future[R]]] = deque()
-        for item in items:
-            ahead.append((item, pool.submit(work, item)))
+        for batch in _batches(items, size):
+            done: list[tuple[T, R]] = []
+            ahead.append((pool.submit(run, batch, done), done))
             if len(ahead) > 2 * threads:
-                oldest, future = ahead.popleft()
-                yield oldest, future.result()
-        for oldest, future in ahead:
-            yield oldest, future.result()
+                yield from oldest()
+        while ahead:
+            yield from oldest()
 
     try:
         yield results()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= _BATCH_BYTES or len(batch) == _BATCH_ITEMS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -124,3 +124,11 @@ def test_a_folder_that_is_no_archive_is_never_called_intact(shelf):
     for folder, message in ((shelf.folder, "no archive"), (shelf.out, "no folder")):
         with pytest.raises(KeepsakeError, match=message):
             shelf.archiver.verify(folder)
+
+
+def test_files_behind_a_linked_folder_are_not_read(shelf, tmp_path):
+    shelf.export()
+    (shelf.out / "data/2024").rename(tmp_path / "elsewhere")
+    (shelf.out / "data/2024").symlink_to(tmp_path / "elsewhere")
+    behind = [path for path in (tmp_path / "elsewhere").rglob("*") if path.is_file()]
+    assert len(shelf.library.archiver.verify(shelf.out).damaged) == len(behind) > 1
