@@ -1,5 +1,6 @@
 """The front door that the window and the command line share."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from core import locations
+from core.archive.destination import is_archive
 from core.errors import KeepsakeError
 from core.progress import Progress
 from core.scanning import roots
@@ -94,9 +96,13 @@ class Library:
     ) -> ScanReport:
         """Bring a collection up to date. `on_photos` gets the ids of each batch once stored."""
         report = self.scanner.scan(collection, progress or Progress(), on_photos)
-        if not report.offline and self.archiver.restore_decisions(collection):
-            return replace(report, changed=True)
-        return report
+        root = Path(os.path.realpath(collection.roots[0]))
+        # Asked here first, as the archiver brings all of curation with it.
+        if report.offline or not any(map(is_archive, (root, *root.parents))):
+            return report
+        return (
+            replace(report, changed=True) if self.archiver.restore_decisions(collection) else report
+        )
 
     def inherit_highlights(self, collection: Collection) -> None:
         """A part of a collection that has no review of its own starts as it was shown there."""
@@ -120,7 +126,10 @@ class Library:
 
     def remove(self, collection: Collection) -> None:
         """Take a collection off the list. No file is touched, and its decisions are kept."""
+        from core.curation.layout import forget_layout
+
         roots.remove(self.store, collection)
+        forget_layout(self.store, collection)
 
     def thumbnail(self, photo_id: int) -> bytes | None:
         """A JPEG from the cache, or made again; None if no original can be read."""

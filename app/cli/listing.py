@@ -40,12 +40,13 @@ def list_photos(
 
 
 def _facts(library: "Library", roots: Sequence[str] | None) -> Iterator[dict[str, Any]]:
-    from core.curation.grouping import group
+    from core.curation.layout import read_layout
 
     files = library.store.photos.files(roots)
-    table = library.store.photos.table(roots, style=False)
+    layout = read_layout(library.store, roots)
+    table = layout.table
     marks = library.store.revisions.marks(library.profile, table.row_of)
-    grouping = group(table, marks.stacks, library.store.thumbnails.get)
+    grouping = layout.found.overruled(table, marks.stacks)
     bursts, events = grouping.burst.tolist(), grouping.event.tolist()
     # Identical files are one row of the table, and a burst of their own if they are in no other.
     next_burst = max(bursts, default=-1) + 1

@@ -1,5 +1,6 @@
 """The entry point: global options, the list of commands, and how failures end."""
 
+import gc
 import io
 import logging
 import multiprocessing
@@ -30,6 +31,9 @@ from app.cli.output import say
 from core.errors import KeepsakeError
 from core.locations import default_library
 from core.log import describe, start_logging
+
+# Commands make many objects and few cycles. With Python's own, a fifth of `list` is collection.
+_COLLECTION_THRESHOLDS = 50_000, 20, 100
 
 
 class _FoldersOrCommand(TyperGroup):
@@ -115,6 +119,7 @@ cli.add_typer(taste.cli, name="taste")
 def run(arguments: list[str] | None = None) -> None:
     """Exits with 0 when done, 1 on failure and 2 on wrong usage."""
     multiprocessing.freeze_support()
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

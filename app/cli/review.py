@@ -14,7 +14,6 @@ from core.wording import counted
 
 if TYPE_CHECKING:
     from core.curation.review import Review
-    from core.store.photos import PhotoFile
     from core.store.revisions import Change
 
 
@@ -40,7 +39,7 @@ def suggest(
     with open_library(context) as library:
         [collection] = scanned(library, [folder])
         review = library.curator.suggest(collection, amount)
-        files = library.store.photos.files(collection.roots)
+        files = library.store.photos.paths(collection.roots)
     rows = sorted(_ranked(review, files), key=lambda row: (not row["keep"], -row["score"]))
     lines = (
         f"{'keep' if row['keep'] else '':4}  {row['score']:5.2f}  {row['path']}  "
@@ -50,18 +49,19 @@ def suggest(
     show(rows, lines, as_json=as_json)
 
 
-def _ranked(review: "Review", files: Sequence["PhotoFile"]) -> Iterator[dict[str, Any]]:
+def _ranked(review: "Review", files: Sequence[tuple[int, str]]) -> Iterator[dict[str, Any]]:
     """Of identical files only one is suggested, but a decision on the picture holds for all."""
     reasons, lowest = review.all_reasons(), float(review.score.min())
-    for file in files:
-        row = review.table.row_of[file.photo_id]
+    scores, keeps, verdicts = review.score.tolist(), review.keep.tolist(), review.verdicts.tolist()
+    for photo_id, path in files:
+        row = review.table.row_of[photo_id]
         shown = review.table.paths[row]
-        stands_in = file.path == shown or bool(review.verdicts[row])
-        copy = [] if file.path == shown else [f"the same picture as {shown}"]
+        stands_in = path == shown or bool(verdicts[row])
+        copy = [] if path == shown else [f"the same picture as {shown}"]
         yield {
-            "path": file.path,
-            "score": round(float(review.score[row]) if stands_in else lowest, 6),
-            "keep": stands_in and bool(review.keep[row]),
+            "path": path,
+            "score": round(scores[row] if stands_in else lowest, 6),
+            "keep": stands_in and keeps[row],
             "reasons": copy or [reason.text for reason in reasons[row]],
         }
 

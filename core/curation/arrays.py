@@ -1,14 +1,14 @@
 """Array types, and the few operations on groups of rows that the rest of curation shares."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.store.table import Rows, Vectors
+from core.store.table import Ids, Rows, Vectors
 from core.vision.records import Floats
 
 Flags = NDArray[np.bool_]
@@ -16,6 +16,7 @@ Groups = NDArray[np.intp]  # a number for each row, from 0 up; rows that share o
 
 # Small enough that a block of features stays in the processor's cache.
 _BLOCK = 512
+_FEW = 10
 
 
 class Record:
@@ -54,10 +55,39 @@ def blocks(count: int, size: int = _BLOCK) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
+def widened(halves: NDArray[np.floating]) -> Floats:
+    """In single precision: exact for finite numbers, and six times as fast as NumPy's `astype`."""
+    if halves.dtype != np.float16:
+        return halves.astype(np.float32)
+    bits = halves.view(np.int16).astype(np.int32)
+    bits <<= 13
+    bits &= ~0x7000_0000  # where the sign has spread into the exponent
+    singles = bits.view(np.float32)
+    singles *= 2.0**112  # from the one exponent's bias to the other's
+    return singles
+
+
+def are_among(ids: Ids, wanted: Ids | Iterable[int]) -> Flags:
+    """As `np.isin`, which takes ten times as long over many ids, and holds the interpreter."""
+    wanted = np.sort(wanted if isinstance(wanted, np.ndarray) else np.fromiter(wanted, np.int64))
+    if len(wanted) < _FEW:
+        return np.isin(ids, wanted)
+    order, flags = np.argsort(ids), np.empty(len(ids), bool)
+    rising = ids[order]
+    flags[order] = wanted.take(np.searchsorted(wanted, rising), mode="clip") == rising
+    return flags
+
+
 def renumbered(labels: NDArray[Any]) -> Groups:
     """The same groups, numbered from 0 in the order in which they first appear."""
     _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[inverse]
+
+
+def numbered(labels: Iterable[Hashable]) -> Groups:
+    """As `renumbered`, for text, which NumPy would sort slowly while holding the interpreter."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
 
 
 def sizes(groups: Groups) -> NDArray[np.intp]:
@@ -97,7 +127,7 @@ def cosines(embedding: Vectors, first: Rows, second: Rows) -> Floats:
     """Between each row in `first` and its counterpart in `second`."""
     result = np.empty(len(first), np.float32)
     for block in blocks(len(first)):
-        pair = (embedding[rows[block]].astype(np.float32) for rows in (first, second))
+        pair = (widened(embedding[rows[block]]) for rows in (first, second))
         result[block] = np.vecdot(*pair)
     return result
 

@@ -2,6 +2,7 @@
 
 import logging
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -35,6 +36,10 @@ class Cache:
                 file.write(record.to_bytes())
         except OSError:
             log.exception("A cache could not be saved")
+
+    def forget(self, kind: type[Record], owner: int) -> None:
+        with suppress(OSError):
+            self._path(kind, owner).unlink()
 
     def _path(self, kind: type[Record], owner: int) -> Path:
         return self._folder / f"{kind.__name__.lower()}{owner}-{_FORMAT}-{ENCODER_VERSION}.npz"

@@ -8,11 +8,12 @@ import numpy as np
 
 from core.curation import frames
 from core.curation.amount import DEFAULT_AMOUNT, Amount
-from core.curation.arrays import blocks
+from core.curation.arrays import are_among, blocks
 from core.curation.decisions import Decisions
 from core.curation.features import features_of
 from core.curation.layout import Layout, read_layout
 from core.curation.learner import Scores
+from core.curation.parallel import in_parallel, unthreaded_algebra
 from core.curation.ranking import Ranking, rank
 from core.curation.review import Review
 from core.curation.training import Learned, Trainer
@@ -23,6 +24,7 @@ from core.store.profiles import Profile
 from core.store.selections import Selection
 from core.store.store import Store
 from core.store.table import Ids
+from core.vision.records import Floats
 
 _FORMAT = 1
 
@@ -49,9 +51,9 @@ class Curator(Decisions):
         if saved is None:
             return self._saved(self._ranked(collection, layout, marks, DEFAULT_AMOUNT))
         amount, ids = Amount.parse(saved.amount), layout.table.ids
-        suggested = np.isin(ids, saved.suggested)
+        suggested = are_among(ids, saved.suggested)
         earlier, taste_key = _ranking_in(saved)
-        new = ~np.isin(ids, earlier.ids) if earlier else np.zeros(len(ids), bool)
+        new = ~are_among(ids, earlier.ids) if earlier else np.zeros(len(ids), bool)
         if earlier and not new.any():
             by_id = np.argsort(earlier.ids)
             ranking = earlier.take(by_id[np.searchsorted(earlier.ids, ids, sorter=by_id)])
@@ -84,6 +86,8 @@ class Curator(Decisions):
 
     def has_better_suggestions(self, review: Review) -> bool:
         """Whether `suggest` would now highlight other photos. Saves nothing."""
+        if review.verdicts.all():
+            return False
         fresh = review
         if str(self._trainer.newest().key) != review.taste_key:
             fresh = self._ranked(review.collection, review.layout, review.marks, review.amount)
@@ -100,7 +104,7 @@ class Curator(Decisions):
     def _read(self, collection: Collection) -> tuple[Layout, Marks]:
         state = collection.roots, self._store.photos.generation()
         if (shown := self._layouts.get(state)) is None:
-            shown = read_layout(self._store, collection)
+            shown = read_layout(self._store, collection.roots)
         marks = self._store.revisions.marks(self._profile, shown.table.ids.tolist())
         if shown.stacks != marks.stacks:
             shown = Layout(shown.table, shown.found, marks.stacks)
@@ -117,28 +121,31 @@ class Curator(Decisions):
     ) -> Review:
         learned = self._trainer.newest()
         ranking = self._rank(layout, marks, learned)
-        suggested = np.isin(layout.table.ids, [] if shown is None else shown)
+        suggested = are_among(layout.table.ids, [] if shown is None else shown)
         review = Review.of(collection, layout, ranking, str(learned.key), amount, marks, suggested)
         return review.resized(amount)
 
+    @unthreaded_algebra()
     def _rank(self, layout: Layout, marks: Marks, learned: Learned) -> Ranking:
         photos, grouping, taste = self._store.photos, layout.grouping, learned.taste
         ids = layout.table.ids
         table = replace(layout.table, embedding=photos.vectors("embedding", ids))
         features = features_of(table, grouping)
-        scores, looks = [Scores.blank(0)], np.empty(len(ids), np.float32)
-        for block in blocks(len(ids)):
+
+        def judge(block: slice) -> tuple[Scores, Floats]:
             some = replace(features.take(block), style=photos.vectors("style", ids[block]))
-            scores.append(taste.score(some))
-            looks[block] = taste.general.looks(some)
+            return taste.score(some), taste.general.looks(some)
+
+        judged = [(Scores.blank(0), np.empty(0, np.float32)), *in_parallel(judge, blocks(len(ids)))]
+        scores, looks = zip(*judged, strict=True)
         verdicts, _ = verdicts_of(table, marks)
         # A frame that was weeded out in another program gives way to the next.
         weeded = (verdicts < 0) & ((table.rating < 0) | (table.pick == 0))
-        traits = frames.traits_of(table, features, grouping.bursts.stack, looks)
+        traits = frames.traits_of(table, features, grouping.bursts.stack, np.concatenate(looks))
         merit = frames.merit_of(
             traits, grouping.bursts.lesser_copy + 2 * weeded, learned.frame_weights
         )
-        return rank(ids, features, grouping, Scores.join(scores), merit, verdicts)
+        return rank(ids, features, grouping, Scores.join(list(scores)), merit, verdicts)
 
     def _saved(self, review: Review) -> Review:
         ranking = _SavedRanking(

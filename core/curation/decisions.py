@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from core.curation.arrays import are_among
 from core.curation.review import Review
 from core.curation.verdicts import KEEPING_STARS
 from core.errors import KeepsakeError
@@ -86,7 +87,7 @@ class Decisions:
     def confirm(self, review: Review, only: Iterable[int] | None = None) -> Change:
         """End the review with its keepers, or with exactly these. Every photo becomes a label."""
         ids = review.table.ids
-        keep = review.keep if only is None else np.isin(ids, list(only))
+        keep = review.keep if only is None else are_among(ids, only)
         values = {}
         for photo_id, kept, shown in zip(
             ids.tolist(), keep.tolist(), review.keep.tolist(), strict=True
@@ -125,11 +126,11 @@ class Decisions:
                 return bool(review.suggested[row])
             return photo_id in highlighted if highlighted else None
 
-        revisions = [
-            Revision(photo_id, Field(field), value, suggested(photo_id))
-            for field, by_photo in values.items()
-            for photo_id, value in by_photo.items()
-        ]
+        revisions = (
+            Revision(photo_id, field, value, suggested(photo_id))
+            for field in map(Field, values)
+            for photo_id, value in values[field].items()
+        )
         collection_id = review.collection.id if review else None
         return self._store.revisions.record(
             self._profile, label, revisions, collection_id, ends_review=ends_review

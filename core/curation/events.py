@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from core.curation import timeline
-from core.curation.arrays import Flags, Groups, best_in_group, blocks, renumbered
+from core.curation.arrays import Flags, Groups, best_in_group, blocks, numbered, widened
 from core.store.table import Numbers, PhotoTable, Rows, Vectors, to_wall_clock
 from core.vision.records import Floats
 
@@ -84,8 +84,8 @@ def _dated_starts(table: PhotoTable, order: Rows, times: Numbers) -> Flags:
 
 def _undated_starts(table: PhotoTable, order: Rows) -> Flags:
     """Without times, file names give the order and folders the firm boundaries."""
-    folders = np.array([os.path.dirname(table.paths[row]) for row in order], object)
-    starts = np.diff(renumbered(folders), prepend=-1) != 0
+    folders = numbered(os.path.dirname(table.paths[row]) for row in order.tolist())
+    starts = np.diff(folders, prepend=-1) != 0
     starts |= _kilometres_moved(table, order) >= _FAR_KM
     change = _change_of_look(table.embedding, order, np.arange(len(order)))
     likely = change >= _UNDATED_CHANGE
@@ -106,7 +106,7 @@ def _change_of_look(embedding: Vectors, order: Rows, places: Rows) -> Floats:
     for block in blocks(len(places)):
         window = np.clip(places[block, None] + np.arange(-_SIDE, _SIDE), 0, len(order) - 1)
         needed, index = np.unique(window, return_inverse=True)
-        vectors = embedding[order[needed]].astype(np.float32)
+        vectors = widened(embedding[order[needed]])
         before, after = vectors[index[:, :_SIDE]].sum(axis=1), vectors[index[:, _SIDE:]].sum(axis=1)
         within = (np.vecdot(before, before) + np.vecdot(after, after)) / 2 - _SIDE
         change[block] = within / (_SIDE * (_SIDE - 1)) - np.vecdot(before, after) / _SIDE**2

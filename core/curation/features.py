@@ -7,8 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Columns, median_in_group, ramp, rank_in_group, renumbered, sizes
+from core.curation.arrays import (
+    Columns,
+    blocks,
+    median_in_group,
+    numbered,
+    ramp,
+    rank_in_group,
+    sizes,
+    widened,
+)
 from core.curation.grouping import Grouping
+from core.curation.parallel import in_parallel
 from core.store.table import PhotoTable, Vectors
 from core.vision.concepts import DOCUMENTS, PEOPLE, concepts
 from core.vision.records import Face, Floats, Quality
@@ -22,6 +32,7 @@ MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
 # As the side of a square of the face's area, over that of the picture.
 _BYSTANDER, _SUBJECT = 0.025, 0.07
 _CLOSE_UP = 0.3
+_CONCEPT_BLOCK = 4096
 _SURE = (0.75, 0.85)
 _WEB_PIXELS = 450_000  # messengers send 800 by 600 or more
 _CAMERA_NAME = re.compile(r"(_?(img|dsc[fn]?|pxl|mg|scan)[ _-]?|p)\d{3}|whatsapp", re.IGNORECASE)
@@ -44,7 +55,11 @@ class Features(Columns):
 
 def features_of(table: PhotoTable, grouping: Grouping) -> Features:
     known = concepts()
-    shares = known.shares(table.embedding)
+    shares = np.empty((len(table), len(known.names)), np.float16)
+    parts = list(blocks(len(table), _CONCEPT_BLOCK))
+    found_shares = in_parallel(lambda block: known.shares(widened(table.embedding[block])), parts)
+    for block, some in zip(parts, found_shares, strict=True):
+        shares[block] = some
     faces = np.zeros((len(table), len(FACES) + 1), np.float32)
     for row, found in enumerate(table.faces):
         if found:
@@ -80,13 +95,15 @@ def _personal(table: PhotoTable, people: Floats) -> Floats:
     Nearly all are. The exception is a prepared set: a folder of pictures cut to one small size,
     with no date, camera or camera's file name, that is not largely of people.
     """
-    places = [path.rpartition(os.sep) for path in table.paths]
-    named = np.array([bool(_CAMERA_NAME.match(name)) for _, _, name in places], bool)
-    folder = renumbered(np.array([folder for folder, _, _ in places], object))
+    folder = numbered(path.rpartition(os.sep)[0] for path in table.paths)
     pixels = (table.width * table.height).astype(np.float32)
-    own = named | np.isfinite(table.taken) | (pixels > _WEB_PIXELS)
+    own = np.isfinite(table.taken) | (pixels > _WEB_PIXELS)
     own |= np.abs(pixels / median_in_group(folder, pixels) - 1) > 0.1
     own |= np.array([camera is not None for camera in table.camera], bool)
+    own[~own] = [
+        bool(_CAMERA_NAME.match(table.paths[row].rpartition(os.sep)[2]))
+        for row in np.flatnonzero(~own).tolist()
+    ]
     share_own, share_people = (
         np.bincount(folder, weights=each)[folder] / sizes(folder) for each in (own, people)
     )

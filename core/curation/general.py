@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import resources
-from core.curation.arrays import Record, blocks
+from core.curation.arrays import Record, blocks, widened
 from core.curation.features import Features
 from core.store.table import Ids
 from core.vision.records import Floats
@@ -15,8 +15,8 @@ MODEL_FILE = resources.FOLDER / "general_model.npz"
 
 
 def side_by_side(features: Features) -> Floats:
-    concepts = np.sqrt(features.concepts, dtype=np.float32)
-    columns = [features.embedding, features.style, concepts, features.measures]
+    concepts = np.sqrt(widened(features.concepts))
+    columns = [widened(features.embedding), widened(features.style), concepts, features.measures]
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 

@@ -10,6 +10,7 @@ from core.curation.arrays import Groups, best_in_group
 from core.curation.bursts import Bursts, find_bursts
 from core.curation.events import find_events
 from core.curation.panoramas import Thumbnail
+from core.curation.parallel import unthreaded_algebra
 from core.store.table import PhotoTable
 
 
@@ -32,6 +33,7 @@ class Grouping:
         return type(self)(bursts, np.unique(event, return_inverse=True)[1])
 
 
+@unthreaded_algebra()
 def group(
     table: PhotoTable, stacks: Mapping[int, int] | None = None, thumbnail: Thumbnail | None = None
 ) -> Grouping:

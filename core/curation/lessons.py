@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.curation.arrays import Flags, Groups, any_in_group, best_in_group, rank_in_group, sizes
+from core.curation.arrays import (
+    Flags,
+    Groups,
+    any_in_group,
+    are_among,
+    best_in_group,
+    rank_in_group,
+    sizes,
+)
 from core.curation.features import Features
 from core.curation.frames import JUDGED_WEIGHTS
 from core.curation.verdicts import Verdicts, stars_of, verdicts_of
@@ -33,7 +41,7 @@ def targets_of(table: PhotoTable, marks: Marks) -> Floats:
     """NaN where a photo has no label."""
     verdicts, _ = verdicts_of(table, marks)
     stars = stars_of(table, marks)
-    own_stars = np.isin(table.ids, list(marks.stars))
+    own_stars = are_among(table.ids, marks.stars)
     target = np.full(len(table), np.nan, np.float32)
     for count, level in _STAR_TARGETS.items():
         target[(stars == count) & (own_stars | (count > 1))] = level

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import blocks, cosines
+from core.curation.arrays import blocks, cosines, widened
 from core.store.table import PhotoTable, Rows, Vectors
 from core.vision.records import Floats
 
@@ -33,7 +33,7 @@ def alike_along(embedding: Vectors, order: Rows, reach: int, least_cosine: float
     found = []
     for block in blocks(len(order), max(reach, 128)):
         rows = order[block.start : block.stop + reach]
-        vectors = embedding[rows].astype(np.float32)
+        vectors = widened(embedding[rows])
         cosine = np.tril(np.triu(vectors[: block.stop - block.start] @ vectors.T, 1), reach)
         close = cosine >= least_cosine
         if (crowded := close.sum(axis=1) > _MOST_A_PHOTO).any():

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from core.curation.arrays import Flags
+from core.curation.arrays import Flags, are_among
 from core.curation.features import Features, features_of
 from core.curation.general import General
 from core.curation.general_fit import FAMILIES, fit_general
@@ -84,7 +84,7 @@ def own_panel(store: Store, profile: Profile) -> Panel:
     choices = []
     for review in last_reviews(store, profile):
         table = store.photos.table_of(review.photo_ids)
-        selected = np.isin(table.ids, np.array(review.photo_ids, np.int64)[review.kept])
+        selected = are_among(table.ids, np.array(review.photo_ids, np.int64)[review.kept])
         if selected.any():
             choices.append(Choice(Album(table), selected, np.full(len(table), np.nan, np.float32)))
     if not choices:

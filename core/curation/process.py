@@ -11,12 +11,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Record, blocks
+from core.curation.arrays import Record, blocks, widened
 from core.curation.features import Features
 from core.curation.general import General
 from core.curation.judgement import JUDGEMENTS, judge
 from core.curation.learner import EXAMPLES, NO_EXAMPLE, Scores
 from core.curation.lessons import USUAL_SHARE, Lessons
+from core.curation.parallel import in_parallel
 from core.store.table import Ids, Rows
 from core.vision.concepts import concepts
 from core.vision.records import Floats
@@ -115,15 +116,19 @@ def learn(
     kernel = _likeness(anchors, anchors, settings.gamma) + _JITTER * np.eye(count)
     whiten = np.diag(np.concatenate([np.zeros(count), spread])).astype(np.float32)
     whiten[:count, :count] = np.linalg.inv(np.linalg.cholesky(kernel)).T
-    gram, pull = np.zeros(whiten.shape), np.zeros(len(whiten))
-    for block in blocks(len(lessons)):
+
+    def sums(block: slice) -> tuple[np.ndarray, np.ndarray]:
         some = lessons.take(block)
         terms = _terms(general, anchors, others, some, settings)
         surprise = some.target - USUAL_SHARE - terms[:, count:] @ mean
         certainty = np.sqrt(weight[block]) / settings.noise
         white = (terms @ whiten) * certainty[:, None]
-        gram += white.T @ white
-        pull += (surprise * certainty) @ white
+        return white.T @ white, (surprise * certainty) @ white
+
+    gram, pull = np.zeros(whiten.shape), np.zeros(len(whiten))
+    for more_gram, more_pull in in_parallel(sums, blocks(len(lessons))):
+        gram += more_gram
+        pull += more_pull
 
     shift, covariance, likeness = _averaged_posterior(gram, pull, count, settings.likeness)
     covariance[:count, :count] -= likeness**2 * np.eye(count)
@@ -208,7 +213,7 @@ def _terms(
         points @ others,
         points @ general.differences,
         np.ones(len(points), np.float32),
-        features.concepts.astype(np.float32) @ _kinds(),
+        widened(features.concepts) @ _kinds(),
     ]
     return np.column_stack(columns)
 

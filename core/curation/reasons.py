@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from core.curation.frames import technical_merits
 from core.curation.learner import NO_EXAMPLE, PARTS
 from core.curation.verdicts import KEEPING_STARS
 from core.store.marks import Decision
@@ -112,7 +111,7 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
         if closed[row] and not closed[best]:
             yield Reason("eyes closed", False, example)
         else:
-            yield Reason(_shortfall(table.quality[[best, row]]), False, example)
+            yield Reason(_shortfall(review.layout.technique, best, row), False, example)
     elif len(shots := frames[~lesser[frames]]) == 1:
         yield Reason(f"the original of {counted(len(frames) - 1, 'copy', 'copies')}", True)
     elif closed[shots].any() and not closed[row]:
@@ -122,9 +121,9 @@ def _within_stack(review: "Review", row: int, frames: Rows) -> Iterator[Reason]:
         yield Reason(f"{'sharpest' if sharpest else 'best'} of {len(shots)}", True)
 
 
-def _shortfall(qualities: Floats) -> str:
-    """Where the second of two frames lost most to the first."""
-    lost = {name: best - own for name, (best, own) in technical_merits(qualities).items()}
+def _shortfall(technique: dict[str, Floats], best: int, row: int) -> str:
+    """Where a frame lost most to the best."""
+    lost = {name: merits[best] - merits[row] for name, merits in technique.items()}
     worst = max(lost, key=lost.__getitem__)
     if lost[worst] < _NOTICEABLE_MERIT:
         return "another frame stands for this burst"

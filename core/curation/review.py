@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -122,8 +123,8 @@ class Review:
         stack = self.layout.grouping.bursts.stack
         order = np.lexsort((-self.ranking.merit, stack))
         reasons: dict[int, list[Reason]] = {}
-        for frames in np.split(order, np.cumsum(np.bincount(stack)))[:-1]:
-            reasons.update(explain(self, frames))
+        for start, end in pairwise([0, *np.cumsum(np.bincount(stack)).tolist()]):
+            reasons.update(explain(self, order[start:end]))
         return [reasons[row] for row in range(len(stack))]
 
     @cached_property
@@ -142,9 +143,8 @@ class Review:
 
     def with_change(self, change: Change | None) -> Self:
         """After a write, an undo or a redo. No other photo's highlight moves."""
-        values = [
-            each for each in (change.values if change else []) if each[0] in self.table.row_of
-        ]
+        row_of = self.table.row_of
+        values = [each for each in (change.values if change else []) if each[0] in row_of]
         if not values:
             return self
         touched = {name for _, name, _ in values}

@@ -24,7 +24,8 @@ def find_series(
 ) -> Groups:
     """A number for each set, and -1 outside any. `order` holds the dated rows, by time."""
     series = np.full(len(table), -1, np.intp)
-    cameras = np.unique([camera or "" for camera in table.camera], return_inverse=True)[1]
+    numbers = {name: n for n, name in enumerate(sorted({each or "" for each in table.camera}))}
+    cameras = np.array([numbers[camera or ""] for camera in table.camera], np.intp)
     order = order[np.argsort(cameras[order], kind="stable")]
     first, second = order[:-1], order[1:]
     gap = times[second] - times[first]
@@ -71,7 +72,9 @@ def _panoramas(
 ) -> Iterator[Rows]:
     """Thumbnails are slow to read, so whatever can be ruled out without them is."""
     first, second = order[:-1], order[1:]
-    posed = np.array([any(map(_is_posing, faces or ())) for faces in table.faces], bool)
+    posed = np.array(
+        [any(map(_is_posing, faces)) if faces else False for faces in table.faces], bool
+    )
     panned = steady & ~posed[first] & ~posed[second]
     panned &= bits_apart(table, first, second) >= _PAN_BITS
     cosine = cosines(table.embedding, first[panned], second[panned])

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from core.curation.arrays import Groups, ramp, rank_in_group, sizes
+from core.curation.arrays import Groups, ramp, rank_in_group, sizes, widened
 from core.curation.features import Features
+from core.curation.parallel import in_parallel
 from core.store.table import Rows
 from core.vision.records import Floats
 
@@ -23,10 +24,14 @@ def subject_spread(score: Floats, event: Groups, features: Features, scenes: Row
     `score` and `event` are those of the rows `scenes` of `features`.
     """
     cost, personal = np.zeros(len(score), np.float32), features["personal"][scenes]
-    for rows in np.array_split(np.argsort(event, kind="stable"), len(score) // _PART + 1):
+
+    def count_ahead(rows: Rows) -> tuple[Rows, Floats]:
         rows = rows[np.argsort(-score[rows], kind="stable")]
-        vectors = features.embedding[scenes[rows]].astype(np.float32)
-        ahead = np.tril(ramp(vectors @ vectors.T, _ALIKE, _SAME), -1).sum(axis=1)
+        vectors = widened(features.embedding[scenes[rows]])
+        return rows, np.tril(ramp(vectors @ vectors.T, _ALIKE, _SAME), -1).sum(axis=1)
+
+    parts = np.array_split(np.argsort(event, kind="stable"), len(score) // _PART + 1)
+    for rows, ahead in in_parallel(count_ahead, parts):
         cost[rows] = -_SUBJECT_COST * np.log1p(np.maximum(ahead - _FREE * (1 - personal[rows]), 0))
     return cost
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.curation import frames
+from core.curation.arrays import are_among
 from core.curation.cache import Cache
 from core.curation.features import features_of
 from core.curation.general import shipped_general
 from core.curation.grouping import group
 from core.curation.judgement import JUDGEMENTS
 from core.curation.lessons import Lessons, frame_preferences, lessons_of, targets_of, weights_of
+from core.curation.parallel import unthreaded_algebra
 from core.curation.process import Posterior, Settings, Taste, leaning, learn
 from core.curation.taste_file import imported_lessons
 from core.curation.verdicts import verdicts_of
@@ -80,6 +82,7 @@ class Trainer:
             self._last_key = seen, digest.hexdigest()
         return self._last_key[1]
 
+    @unthreaded_algebra()
     def _train(self, key: str) -> Learned:
         store, general = self._store, shipped_general()
         lessons, preferences = gather(store, self._profile)
@@ -113,11 +116,9 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
     stack = grouping.bursts.stack
     traits = frames.traits_of(table, features, stack, shipped_general().looks(features))
     target = targets_of(table, marks)
-    target[~np.isin(table.ids, labelled)] = np.nan
-    shown = np.isin(table.ids, list(Selections(store.database).highlighted(profile)))
-    corrections = (
-        np.isin(table.ids, list(marks.decisions)) & (shown != (target > 0.5)) & shown.any()
-    )
+    target[~are_among(table.ids, labelled)] = np.nan
+    shown = are_among(table.ids, Selections(store.database).highlighted(profile))
+    corrections = are_among(table.ids, marks.decisions) & (shown != (target > 0.5)) & shown.any()
     weight = weights_of(target, grouping.event, corrections)
     merit = frames.merit_of(traits, grouping.bursts.lesser_copy)
     lessons = lessons_of(table.ids, features, stack, merit, target, weight)
@@ -130,13 +131,15 @@ def _labelled(store: Store, profile: Profile, with_files: bool) -> tuple[Marks, 
     """The marks, the ids that have a label, and those ids again among their neighbours'."""
     marks = store.revisions.marks(profile)
     rated = [photo_id for photo_id, _, _ in store.photos.judged()] if with_files else []
-    labelled = np.unique(np.array([*marks.decisions, *marks.stars, *rated], np.int64))
+    labelled = np.sort(np.fromiter({*marks.decisions, *marks.stars, *rated}, np.int64))
     everything = np.array(store.photos.ids() if len(labelled) else [], np.int64)
-    places = np.flatnonzero(np.isin(everything, labelled))
-    near = (places[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)).clip(0, len(everything) - 1)
+    places = np.flatnonzero(are_among(everything, labelled))
+    near = np.zeros(len(everything), bool)
+    for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1):
+        near[(places + step).clip(0, len(everything) - 1)] = True
     # A photo whose file has gone still teaches.
-    gone = np.setdiff1d(labelled, everything[places], assume_unique=True)
-    read = np.concatenate([everything[np.unique(near)], gone])
+    gone = labelled[~are_among(labelled, everything)]
+    read = np.concatenate([everything[near], gone])
     return marks, labelled, _sampled(read, marks, _MOST_READ if with_files else _MOST_BORROWED)
 
 
@@ -146,6 +149,6 @@ def _sampled(read: Ids, marks: Marks, most: int) -> list[int]:
         run = np.arange(len(read)) // _RUN
         by_hand = [each for each, decision in marks.decisions.items() if decision.by_hand]
         draw = np.random.default_rng(0).random(run[-1] + 1)
-        draw += np.bincount(run, weights=np.isin(read, by_hand)) > 0
+        draw += np.bincount(run, weights=are_among(read, by_hand)) > 0
         read = read[np.isin(run, np.argsort(-draw)[: most // _RUN])]
     return list(read.tolist())

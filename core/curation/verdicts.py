@@ -7,27 +7,32 @@ from core.curation.arrays import Flags
 from core.store.marks import Decision, Marks
 from core.store.profiles import Profile
 from core.store.store import Store
-from core.store.table import Numbers, PhotoTable, Rows
+from core.store.table import Ids, Numbers, PhotoTable, Rows
 
 Verdicts = NDArray[np.int8]  # 1 keep, -1 reject, 0 no say
 
 KEEPING_STARS = 4
+_BY_HAND = 2
+_STRENGTHS = {
+    Decision.KEEP: _BY_HAND,
+    Decision.CONFIRMED_KEEP: 1,
+    None: 0,
+    Decision.CONFIRMED_REJECT: -1,
+    Decision.REJECT: -_BY_HAND,
+}
 
 
 def stars_of(table: PhotoTable, marks: Marks) -> Numbers:
     """The user's stars, or else the file's. -1 is a reject, and NaN is no rating."""
-    pairs = zip(table.ids.tolist(), table.rating.tolist(), strict=True)
-    return np.array([marks.stars.get(*pair) for pair in pairs], np.float64)
+    own = _own_stars(marks, table.ids)
+    return np.where(np.isnan(own), table.rating, own)
 
 
 def verdicts_of(
     table: PhotoTable, marks: Marks, rows: Rows | slice = slice(None)
 ) -> tuple[Verdicts, Flags]:
     """Each photo's verdict, and whether it was only left as suggested when a review ended."""
-    columns = (column[rows].tolist() for column in (table.ids, table.rating, table.pick))
-    said = [_verdict(marks, *photo) for photo in zip(*columns, strict=True)]
-    verdicts, by_default = np.array(said, np.int8).reshape(-1, 2).T
-    return verdicts.copy(), by_default.astype(bool)
+    return _verdicts(marks, table.ids[rows], table.rating[rows], table.pick[rows])
 
 
 def own_keeps(store: Store, profile: Profile) -> list[int]:
@@ -37,27 +42,32 @@ def own_keeps(store: Store, profile: Profile) -> list[int]:
     """
     marks = store.revisions.marks(profile)
     in_files = {photo_id: (rating, pick) for photo_id, rating, pick in store.photos.judged()}
-    return [
-        photo_id
-        for photo_id in dict.fromkeys([*in_files, *marks.stars, *marks.decisions])
-        if _verdict(marks, photo_id, *in_files.get(photo_id, (None, None)))[0] > 0
-    ]
+    ids = np.fromiter({**in_files, **marks.stars, **marks.decisions}, np.int64)
+    rating, pick = in_file = np.full((2, len(ids)), np.nan)
+    in_file[:, : len(in_files)] = np.array(list(in_files.values()), float).reshape(-1, 2).T
+    return list(ids[_verdicts(marks, ids, rating, pick)[0] > 0].tolist())
 
 
-def _verdict(
-    marks: Marks, photo_id: int, rating: float | None, pick: float | None
-) -> tuple[int, bool]:
-    decision, stars = marks.decisions.get(photo_id), marks.stars.get(photo_id)
-    if decision in (Decision.KEEP, Decision.REJECT):
-        return (1 if decision is Decision.KEEP else -1), False
-    if stars is not None:
-        if stars >= KEEPING_STARS:
-            return 1, False
-        rating = stars
-    if pick in (0, 1):
-        return (1 if pick else -1), False
-    if rating is not None and (rating < 0 or rating >= KEEPING_STARS):
-        return (1 if rating > 0 else -1), False
-    if decision:
-        return (1 if decision is Decision.CONFIRMED_KEEP else -1), True
-    return 0, False
+def _own_stars(marks: Marks, ids: Ids) -> Numbers:
+    if not marks.stars:
+        return np.full(len(ids), np.nan)
+    return np.array([marks.stars.get(each, np.nan) for each in ids.tolist()], np.float64)
+
+
+def _verdicts(marks: Marks, ids: Ids, rating: Numbers, pick: Numbers) -> tuple[Verdicts, Flags]:
+    decision = np.zeros(len(ids), np.int8)
+    if marks.decisions:
+        decision[:] = [_STRENGTHS[marks.decisions.get(each)] for each in ids.tolist()]
+    stars = _own_stars(marks, ids)
+    rating = np.where(np.isnan(stars), rating, stars)
+    verdicts, by_default = np.sign(decision), decision != 0
+    # Each overrules those before it.
+    for applies, keeps in (
+        ((rating < 0) | (rating >= KEEPING_STARS), rating > 0),
+        (np.isfinite(pick), pick == 1),
+        (stars >= KEEPING_STARS, stars > 0),
+        (np.abs(decision) == _BY_HAND, decision > 0),
+    ):
+        verdicts[applies] = np.where(keeps[applies], 1, -1)
+        by_default &= ~applies
+    return verdicts, by_default

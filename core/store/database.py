@@ -1,5 +1,6 @@
 """One SQLite file, shared safely between threads and processes."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -54,6 +55,13 @@ class Database:
         """The first column of the first row, or None."""
         rows = self.rows(sql, parameters)
         return rows[0][0] if rows else None
+
+    def columns(self, sql: str, parameters: Sequence[object] = ()) -> list[list[Any]]:
+        """For a query of one row of `json_group_array`s, which keep whole numbers and text exact.
+
+        Many rows come far sooner this way, as `rows` takes the interpreter lock for each.
+        """
+        return [json.loads(column) for column in self.rows(sql, parameters)[0]]
 
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> None:
         with self.writing() as connection:

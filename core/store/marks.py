@@ -18,11 +18,17 @@ class Decision(StrEnum):
 
     @property
     def keeps(self) -> bool:
-        return self in (Decision.KEEP, Decision.CONFIRMED_KEEP)
+        return self in KEEPING
 
     @property
     def by_hand(self) -> bool:
-        return self in (Decision.KEEP, Decision.REJECT)
+        return self in _BY_HAND
+
+
+# Looking up an enum's member is slow enough to show over 100,000 photos.
+KEEPING = frozenset((Decision.KEEP, Decision.CONFIRMED_KEEP))
+_BY_HAND = frozenset((Decision.KEEP, Decision.REJECT))
+_DECISIONS: dict[object, Decision] = {each.value: each for each in Decision}
 
 
 class Field(StrEnum):
@@ -38,6 +44,8 @@ Stored = str | int | None
 
 
 def to_stored(value: Value) -> Stored:
+    if isinstance(value, Decision):
+        return str(value)
     return json.dumps(value) if isinstance(value, tuple) else value
 
 
@@ -52,9 +60,10 @@ class Marks:
 
     def apply(self, changed: Iterable[tuple[int, str, Stored]]) -> None:
         """Take in rows of photo id, field and stored value, such as `Change.values`."""
+        decision = Field.DECISION
         for photo_id, name, stored in changed:
-            if name == Field.DECISION:
-                _put(self.decisions, photo_id, None if stored is None else Decision(str(stored)))
+            if name == decision:
+                _put(self.decisions, photo_id, None if stored is None else _DECISIONS[stored])
             elif name == Field.KEYWORDS:
                 words = None if stored is None else tuple(json.loads(str(stored)))
                 _put(self.keywords, photo_id, words)

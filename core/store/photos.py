@@ -3,7 +3,8 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from core.store.values import IN_IDS, IN_SUBTREE, id_list, outermost, subtree
 from core.vision.records import EMBEDDING_SIZE, STYLE_SIZE, Face, Quality
 
 METADATA_COLUMNS = tuple(field.name for field in fields(Metadata))
+_TAKEN, _PICK, _KEYWORDS = map(METADATA_COLUMNS.index, ("taken", "pick", "keywords"))
 _NUMBER_COLUMNS = (
     *("size", "width", "height", "taken", "utc_offset", "lat", "lon", "rating", "pick"),
     *("exposure_time", "exposure_bias", "aperture", "iso"),
@@ -29,6 +31,16 @@ _JUDGED = "(rating NOT IN (0, 1) OR pick IS NOT NULL)"
 _DESCRIPTION = (
     "(taken IS NOT NULL) + (lat IS NOT NULL) + (keywords != '[]') "
     f"+ 4 * json_array_length(companions) + 100 * ({_JUDGED} IS TRUE) - 1000 * offline"
+)
+# The two ways to a table's rows, each from a JSON list.
+_BY_ROWID = (
+    "json_each(?) CROSS JOIN files ON files.rowid = value "
+    "CROSS JOIN analyses a ON a.photo_id = files.photo_id"
+)
+_BY_ID = (
+    "json_each(?) CROSS JOIN analyses a ON a.photo_id = value LEFT JOIN files ON files.rowid = "
+    "(SELECT rowid FROM files WHERE photo_id = a.photo_id "
+    f"ORDER BY {_DESCRIPTION} DESC, length(path), path LIMIT 1)"
 )
 # Rows converted at a time: few enough that no other thread waits long for the interpreter.
 _BLOCK = 1000
@@ -62,7 +74,7 @@ class Photos:
         return int(self._database.value("SELECT value FROM generation"))
 
     def ids(self, roots: Sequence[str] | None = None) -> list[int]:
-        return list(dict.fromkeys(row[0] for row in self._within(roots, "photo_id", "files")))
+        return list(dict.fromkeys(self._keys(roots)[0]))
 
     def paths(self, roots: Sequence[str] | None = None) -> list[tuple[int, str]]:
         """The photo id and path of every file, identical copies included."""
@@ -109,30 +121,35 @@ class Photos:
         passed_by = tuple(each.path for each in found if each.path.endswith(os.sep))
         return [s for s in found if s.path in passed_by or not s.path.startswith(passed_by)]
 
-    def table(self, roots: Sequence[str] | None = None, *, style: bool = True) -> PhotoTable:
+    def table(
+        self, roots: Sequence[str] | None = None, *, embedding: bool = True, style: bool = True
+    ) -> PhotoTable:
         """In path order."""
         with self._database.reading() as connection:
-            candidates = self._within(roots, f"photo_id, rowid, path, {_DESCRIPTION}", "files")
-            best: dict[int, tuple[tuple[int, int], int]] = {}
-            for photo_id, rowid, path, description in candidates:
-                merit = description, -len(path)
-                if photo_id not in best or merit > best[photo_id][0]:
-                    best[photo_id] = merit, rowid
-            wanted = [(photo_id, rowid) for photo_id, (_, rowid) in best.items()]
-            return _read_table(connection, wanted, style)
+            ids, rowids = self._keys(roots)
+            if len(chosen := dict(zip(ids, rowids, strict=True))) < len(ids):
+                copies = Counter(ids)
+                rivals = (
+                    rowid for each, rowid in zip(ids, rowids, strict=True) if copies[each] > 1
+                )
+                worst_first = connection.execute(
+                    "SELECT photo_id, files.rowid FROM json_each(?) CROSS JOIN files "
+                    f"ON files.rowid = value ORDER BY {_DESCRIPTION}, "
+                    "length(files.path) DESC, key DESC",
+                    (id_list(rivals),),
+                )
+                chosen.update(worst_first)
+            return _read_table(connection, _BY_ROWID, list(chosen.values()), embedding, style)
 
-    def table_of(self, photo_ids: Iterable[int], *, style: bool = True) -> PhotoTable:
+    def table_of(
+        self, photo_ids: Iterable[int], *, embedding: bool = True, style: bool = True
+    ) -> PhotoTable:
         """In the order given, without those never analysed.
 
         A photo whose files are gone keeps its row, with an empty path: it can still teach.
         """
         with self._database.reading() as connection:
-            wanted = connection.execute(
-                "SELECT value, (SELECT rowid FROM files WHERE photo_id = value "
-                f"ORDER BY {_DESCRIPTION} DESC, length(path), path LIMIT 1) FROM json_each(?)",
-                (id_list(dict.fromkeys(photo_ids)),),
-            ).fetchall()
-            return _read_table(connection, wanted, style)
+            return _read_table(connection, _BY_ID, list(dict.fromkeys(photo_ids)), embedding, style)
 
     def vectors(self, column: Literal["embedding", "style"], ids: Ids) -> Vectors:
         """A row for each id, of zeros if it was never analysed."""
@@ -140,72 +157,82 @@ class Photos:
         vectors = np.zeros((len(ids), size), np.float16)
         query = f"SELECT key, {column} FROM json_each(?) CROSS JOIN analyses ON photo_id = value"
         with self._database.reading() as connection:
-            for row, content in connection.execute(query, (id_list(ids),)):
-                vectors[row] = np.frombuffer(content, np.float16)
+            for start in range(0, len(ids), _BLOCK):
+                block = slice(start, start + _BLOCK)
+                if found := connection.execute(query, (id_list(ids[block]),)).fetchall():
+                    rows, blobs = zip(*found, strict=True)
+                    content = np.frombuffer(b"".join(blobs), np.float16)
+                    vectors[block][list(rows)] = content.reshape(-1, size)
         return vectors
 
-    def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
-        if roots is None:
-            return self._database.rows(f"SELECT {columns} FROM {table} ORDER BY path")
-        belongs = "fence <= length(?1)" if table == "files" else "path != ?2"
-        query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} AND {belongs} ORDER BY path"
+    def _keys(self, roots: Sequence[str] | None) -> tuple[list[int], list[int]]:
+        """The photo id and the rowid of every file, in path order."""
+        ids, rowids = [], []
         with self._database.reading():
-            trees = map(subtree, outermost(roots))
-            return [row for tree in trees for row in self._database.rows(query, tree)]
+            for query, tree in _queries(roots, "photo_id, rowid AS file", "files"):
+                some = self._database.columns(
+                    f"SELECT json_group_array(photo_id), json_group_array(file) FROM ({query})",
+                    tree,
+                )
+                ids += some[0]
+                rowids += some[1]
+        return ids, rowids
+
+    def _within(self, roots: Sequence[str] | None, columns: str, table: str) -> list[Any]:
+        with self._database.reading():
+            queries = _queries(roots, columns, table)
+            return [row for query, tree in queries for row in self._database.rows(query, tree)]
+
+
+def _queries(
+    roots: Sequence[str] | None, columns: str, table: str
+) -> list[tuple[str, tuple[bytes, ...]]]:
+    if roots is None:
+        return [(f"SELECT {columns} FROM {table} ORDER BY path", ())]
+    belongs = "fence <= length(?1)" if table == "files" else "path != ?2"
+    query = f"SELECT {columns} FROM {table} WHERE {IN_SUBTREE} AND {belongs} ORDER BY path"
+    return [(query, subtree(root)) for root in outermost(roots)]
 
 
 def _photo_file(row: Sequence[Any]) -> PhotoFile:
-    photo_id, path, size, mtime_ns, sha256, companions, width, height = row[:8]
-    facts = dict(zip(METADATA_COLUMNS, row[8:], strict=True))
-    facts["taken"] = None if facts["taken"] is None else to_wall_clock(facts["taken"])
-    facts["pick"] = None if facts["pick"] is None else bool(facts["pick"])
-    facts["keywords"] = _json_tuple(facts["keywords"])
+    photo_id, path, size, mtime_ns, sha256, companions, width, height, *facts = row
+    if facts[_TAKEN] is not None:
+        facts[_TAKEN] = to_wall_clock(facts[_TAKEN])
+    if facts[_PICK] is not None:
+        facts[_PICK] = bool(facts[_PICK])
+    facts[_KEYWORDS] = _json_tuple(facts[_KEYWORDS])
     path = os.fsdecode(path)
-    return PhotoFile(
-        photo_id,
-        SourceFile(path, size, mtime_ns),
-        sha256.hex(),
-        tuple(
-            SourceFile(os.path.join(os.path.dirname(path), name), *stamp)
-            for name, *stamp in _json_tuple(companions)
-        ),
-        width,
-        height,
-        Metadata(**facts),
-    )
+    beside = [
+        SourceFile(os.path.join(os.path.dirname(path), name), *stamp)
+        for name, *stamp in _json_tuple(companions)
+    ]
+    source = SourceFile(path, size, mtime_ns)
+    return PhotoFile(photo_id, source, sha256.hex(), tuple(beside), width, height, Metadata(*facts))
 
 
 def _json_tuple(text: str) -> tuple[Any, ...]:
     return () if text == "[]" else tuple(json.loads(text))
 
 
-def _blocks(
-    connection: sqlite3.Connection, wanted: Sequence[tuple[int, int | None]], style: bool
-) -> Iterator[list[Any]]:
-    query = (
-        "SELECT a.photo_id, path, camera, caption, keywords, faces, perceptual_hash, quality, "
-        f"embedding, {'style' if style else 'zeroblob(0)'}, {', '.join(_NUMBER_COLUMNS)} "
-        "FROM (SELECT json_extract(value, '$[0]') AS photo, json_extract(value, '$[1]') AS file "
-        "FROM json_each(?)) CROSS JOIN analyses a ON a.photo_id = photo "
-        "LEFT JOIN files ON files.rowid = file"
-    )
-    for start in range(0, len(wanted), _BLOCK):
-        if rows := connection.execute(
-            query, (json.dumps(wanted[start : start + _BLOCK]),)
-        ).fetchall():
-            yield rows
+def _faces(text: str | None) -> tuple[Face, ...] | None:
+    return None if text is None else tuple(map(Face._make, json.loads(text)))
 
 
 def _read_table(
-    connection: sqlite3.Connection, wanted: Sequence[tuple[int, int | None]], style: bool
+    connection: sqlite3.Connection, source: str, wanted: list[int], embedding: bool, style: bool
 ) -> PhotoTable:
+    query = (
+        "SELECT a.photo_id, files.path, camera, caption, nullif(keywords, '[]'), faces, "
+        f"perceptual_hash, quality, {'embedding' if embedding else 'zeroblob(0)'}, "
+        f"{'style' if style else 'zeroblob(0)'}, {', '.join(_NUMBER_COLUMNS)} FROM {source}"
+    )
     most = len(wanted)
     ids = np.empty(most, np.int64)
     numbers = np.empty((len(_NUMBER_COLUMNS), most))
     packed: list[Any] = [
         np.empty((most, 1), np.uint64),
         np.empty((most, len(Quality._fields)), np.float32),
-        np.empty((most, EMBEDDING_SIZE), np.float16),
+        np.empty((most, EMBEDDING_SIZE if embedding else 0), np.float16),
         np.empty((most, STYLE_SIZE if style else 0), np.float16),
     ]
     paths: list[str] = []
@@ -213,23 +240,23 @@ def _read_table(
     captions: list[str | None] = []
     keywords: list[tuple[str, ...]] = []
     faces: list[tuple[Face, ...] | None] = []
-    for rows in _blocks(connection, wanted, style):
+    for start in range(0, most, _BLOCK):
+        rows = connection.execute(query, (id_list(wanted[start : start + _BLOCK]),)).fetchall()
+        if not rows:
+            continue
         block = slice(len(paths), len(paths) + len(rows))
         columns = list(zip(*rows, strict=True))
         ids[block] = columns[0]
         paths += [os.fsdecode(path or b"") for path in columns[1]]
         cameras += columns[2]
         captions += columns[3]
-        keywords += [_json_tuple(words or "[]") for words in columns[4]]
-        faces += [
-            None if found is None else tuple(Face(*face) for face in _json_tuple(found))
-            for found in columns[5]
-        ]
+        keywords += [_json_tuple(words) if words else () for words in columns[4]]
+        faces += [() if found == "[]" else _faces(found) for found in columns[5]]
         for array, blobs in zip(packed, columns[6:10], strict=True):
             array[block] = np.frombuffer(b"".join(blobs), array.dtype).reshape(array[block].shape)
         numbers[:, block] = np.array(columns[10:], np.float64)
     count = len(paths)
-    hashes, quality, embedding, styles = (array[:count] for array in packed)
+    hashes, quality, embeddings, styles = (array[:count] for array in packed)
     facts = dict(zip(("file_size", *_NUMBER_COLUMNS[1:]), numbers[:, :count], strict=True))
     return PhotoTable(
         ids=ids[:count],
@@ -240,7 +267,7 @@ def _read_table(
         faces=faces,
         perceptual_hash=hashes[:, 0],
         quality=quality,
-        embedding=embedding,
+        embedding=embeddings,
         style=styles,
         **facts,
     )

@@ -5,10 +5,12 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from core.store.database import Database
-from core.store.marks import Decision, Field, Marks, Stored, Value, to_stored
+from core.store.marks import KEEPING, Decision, Field, Marks, Stored, Value, to_stored
 from core.store.profiles import Profile
 from core.store.values import IN_IDS, id_list, storable
 
@@ -20,7 +22,7 @@ class Revision(NamedTuple):
     suggested: bool | None = None  # whether the photo was highlighted; None if never shown so
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Change:
     """What a write did. It is on disk, and views refresh from it."""
 
@@ -28,7 +30,7 @@ class Change:
     collection_id: int | None
     values: list[tuple[int, str, Stored]]  # for `Marks.apply`
 
-    @property
+    @cached_property
     def photo_ids(self) -> list[int]:
         return list(dict.fromkeys(photo_id for photo_id, _, _ in self.values))
 
@@ -58,9 +60,10 @@ class Revisions:
         ends_review: bool = False,
     ) -> Change:
         label = storable(label)
+        # Plain numbers and text, which the garbage collector soon stops walking.
         rows = [
-            (int(photo_id), field, to_stored(value), None if suggested is None else int(suggested))
-            for photo_id, field, value, suggested in revisions
+            (int(photo_id), str(field), to_stored(value), None if shown is None else int(shown))
+            for photo_id, field, value, shown in revisions
         ]
         if rows:
             with self._database.writing() as connection:
@@ -120,19 +123,21 @@ class Revisions:
         return marked
 
     def marks(self, profile: Profile, photo_ids: Iterable[int] | None = None) -> Marks:
-        query = "SELECT photo_id, field, value FROM marks WHERE profile_id = ?"
-        marks = Marks()
-        if photo_ids is None:
-            marks.apply(self._database.rows(query, (profile.id,)))
-        else:
-            ids = id_list(photo_ids)
+        query = "FROM marks WHERE profile_id = ? AND field = ? AND value IS NOT NULL"
+        marks, among = Marks(), None
+        with self._database.reading():
             # Naming the field lets SQLite look each photo up by its key.
             for field in Field:
-                marks.apply(
-                    self._database.rows(
-                        f"{query} AND field = ? AND {IN_IDS}", (profile.id, field, ids)
-                    )
+                if not self._database.value(f"SELECT 1 {query} LIMIT 1", (profile.id, field)):
+                    continue
+                if photo_ids is not None and among is None:
+                    among = id_list(photo_ids)
+                ids, values = self._database.columns(
+                    f"SELECT json_group_array(photo_id), json_group_array(value) {query}"
+                    + (f" AND {IN_IDS}" if among else ""),
+                    (profile.id, field, among) if among else (profile.id, field),
                 )
+                marks.apply(zip(ids, repeat(field), values))
         return marks
 
     def latest(self) -> tuple[int, int]:
@@ -160,8 +165,9 @@ class Revisions:
         """Oldest first. A collection that was reviewed twice appears twice."""
         reviews = []
         for action_id, collection_id, made in self._review_ends(profile):
-            rows = self._database.rows(
-                "SELECT photo_id, value, suggested FROM revisions "
+            photo_ids, decisions, suggested = self._database.columns(
+                "SELECT json_group_array(photo_id), json_group_array(value), "
+                "json_group_array(suggested) FROM revisions "
                 "WHERE action_id = ? AND cause = 'do' AND field = ? AND value IS NOT NULL",
                 (action_id, Field.DECISION),
             )
@@ -169,9 +175,9 @@ class Revisions:
                 FinishedReview(
                     collection_id,
                     datetime.fromtimestamp(made),
-                    photo_ids=[row[0] for row in rows],
-                    kept=[Decision(row[1]).keeps for row in rows],
-                    suggested=[bool(row[2]) for row in rows],
+                    photo_ids,
+                    kept=[each in KEEPING for each in decisions],
+                    suggested=[bool(each) for each in suggested],
                 )
             )
         return reviews
@@ -217,12 +223,14 @@ class Revisions:
         rows: Sequence[tuple[int, str, Stored, int | None]],
     ) -> None:
         with self._database.writing() as connection:
+            last = self._database.value("SELECT coalesce(max(id), 0) FROM revisions")
             connection.executemany(
                 "INSERT INTO revisions VALUES (NULL, ?2, ?3, ?4, ?5, ?6, (SELECT value FROM marks "
                 "WHERE profile_id = ?1 AND field = ?5 AND photo_id = ?4), ?7)",
-                [(profile_id, action_id, cause, *row) for row in rows],
+                ((profile_id, action_id, cause, *row) for row in rows),
             )
-            connection.executemany(
-                "REPLACE INTO marks (profile_id, photo_id, field, value) VALUES (?, ?, ?, ?)",
-                [(profile_id, *row[:3]) for row in rows],
+            connection.execute(
+                "REPLACE INTO marks SELECT ?, field, photo_id, value FROM revisions WHERE id > ? "
+                "ORDER BY field, photo_id, id",
+                (profile_id, last),
             )

@@ -53,7 +53,7 @@ class PhotoTable:
     perceptual_hash: NDArray[np.uint64]
     quality: Floats  # a column for each field of `Quality`
     embedding: Vectors  # half precision, so convert a block at a time before multiplying
-    style: Vectors  # no columns when the table was read without it
+    style: Vectors  # like `embedding`, has no columns when the table was read without it
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -292,16 +292,16 @@ def test_a_review_holds_no_vectors_yet_ranks_as_if_it_did(scanned):
 def test_groups_are_found_again_only_after_a_scan_changes_something(library, album, monkeypatch):
     [collection] = library.add([album])
     library.scan(collection)
-    first = layout.read_layout(library.store, collection)
+    first = layout.read_layout(library.store, collection.roots)
     with monkeypatch.context() as patch:
         patch.delattr(layout, "group")
-        again = layout.read_layout(library.store, collection)
+        again = layout.read_layout(library.store, collection.roots)
     assert np.array_equal(again.found.event, first.found.event)
     assert np.array_equal(again.burst, first.burst)
     with Image.open(next(album.glob("cat.*"))) as cat:
         cat.reduce(2).save(album / "forwarded.jpg")
     library.scan(collection)
-    assert layout.read_layout(library.store, collection).found.bursts.lesser_copy.sum() == 1
+    assert layout.read_layout(library.store, collection.roots).found.bursts.lesser_copy.sum() == 1
 
 
 def test_one_dark_frame_chosen_does_not_put_dark_frames_first_but_many_do(scanned):
