@@ -24,9 +24,9 @@ from core.library import Library
 
 # The window's thread asks for the interpreter many times in a frame, and waits this long each
 # time that a busy thread has it. Python's own 5 ms would make scrolling stutter during a scan.
-_SWITCH_INTERVAL = 0.0005
-# A full garbage collection stops every thread, for 60 ms with 100,000 photos, so make it rare.
-_COLLECTION_THRESHOLDS = 5000, 10, 200
+_SWITCH_INTERVAL = 0.0002
+# Garbage collection stops every thread, so keep the partial kinds small and the full kind rare.
+_COLLECTION_THRESHOLDS = 2000, 3, 1500
 
 
 def launch(library_folder: Path | None, profile: str | None, folders: Sequence[Path]) -> int:

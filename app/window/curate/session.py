@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -51,8 +51,8 @@ class Session(QObject):
         self._touched = False
         self._loading = Latest(self, context.tasks.run)
         self._arriving = Latest(self, context.tasks.run)
-        self._sorting = Latest(self, context.tasks.run)
-        self._judging = Latest(self, context.tasks.bulk)
+        self._sorting = Latest(self, self._sort_in_pool)
+        self._judging = Latest(self, context.tasks.idle)
         context.collection_opened.connect(self._open)
         context.photos_changed.connect(self._reload)
         context.profile_changed.connect(self._clear)
@@ -126,6 +126,8 @@ class Session(QObject):
                 # It was last shown part-way through its scan, and nobody has begun on it.
                 review = curator.suggest(collection)
             _ = review.table.row_of  # so that the first click need not build it
+            if len(review.table):
+                review.reasons(0)  # its first use is slow, and would compete with the first paint
             return review, Orders.of(review, curator.event_places(review) if with_places else ())
 
         def take(result: tuple["Review", Orders]) -> None:
@@ -189,6 +191,10 @@ class Session(QObject):
         self._sorting.request(
             lambda: Orders.of(review, self._library.curator.event_places(review)), take
         )
+
+    def _sort_in_pool(self, *task: Any) -> None:
+        tasks = self._context.tasks
+        (tasks.run if self._places_loaded else tasks.idle)(*task)
 
     def _judge(self) -> None:
         def take(better: bool) -> None:

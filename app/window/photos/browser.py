@@ -122,7 +122,8 @@ class PhotoBrowser(QWidget):
         views.frames.choose_clicked.connect(self.commands.choose)
         self.inspector.keywords_edited.connect(marking.edit_keywords)
         self.inspector.finished_typing.connect(views.setFocus)
-        for signal in (views.switched, context.settings_changed):
+        # On `rearranged`, the inspector takes its room before the grid is shown and laid out.
+        for signal in (views.switched, context.settings_changed, self.model.rearranged):
             signal.connect(self._follow_settings)
         for signal in (views.switched, self.model.cursor_moved):
             signal.connect(self._note_look)

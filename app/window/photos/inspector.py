@@ -49,6 +49,7 @@ class Inspector(QFrame):
         self._targets = targets
         self._explaining = Latest(self, context.tasks.run)
         self._describing = Latest(self, context.tasks.run)
+        self._naming = Latest(self, context.tasks.idle)
         self._described: int | None = None
         self._places_loaded = False
         self._keywords_of: tuple[list[int], tuple[str, ...]] = [], ()
@@ -132,33 +133,34 @@ class Inspector(QFrame):
                 )
         self._why.setVisible(bool(note or reasons))
 
-    def _describe(self, photo_id: int, path: str, *, name_place: bool = False) -> None:
-        """Twice for a photo with a position, since the first place name takes a second."""
+    def _describe(self, photo_id: int, path: str) -> None:
+        """Twice for the first photo with a position, since the first place name takes a second."""
         store = self._context.library.store
 
-        def read() -> tuple[list[Fact], bool]:
-            from core.photos.places import place_names
-
+        def read() -> tuple[list[Fact], tuple[float, float] | None]:
             copies = store.photos.files_of([photo_id]).get(photo_id, [])
             if not copies:
-                return [], False
+                return [], None
             file = next((each for each in copies if each.path == path), copies[0])
             lat, lon = file.metadata.lat, file.metadata.lon
-            if lat is None or lon is None or not (name_place or self._places_loaded):
-                return facts_of(file, len(copies), None), lat is not None and lon is not None
-            [place] = place_names([(lat, lon)])
-            self._places_loaded = True
-            return facts_of(file, len(copies), place.label if place else None), False
+            position = None if lat is None or lon is None else (lat, lon)
+            if position and self._places_loaded:
+                return facts_of(file, len(copies), _place(position)), None
+            return facts_of(file, len(copies), None), position
 
-        def show(result: tuple[list[Fact], bool]) -> None:
-            facts, has_unnamed_place = result
+        def show(result: tuple[list[Fact], tuple[float, float] | None]) -> None:
+            facts, unnamed = result
             empty(self._facts)
             for icon_name, text in facts:
                 self._facts.addWidget(_line(icon(icon_name, colours.muted), text))
-            if has_unnamed_place:
-                self._describe(photo_id, path, name_place=True)
+            if unnamed:
+                self._naming.request(partial(_place, unnamed), self._describe_again)
 
         self._describing.request(read, show)
+
+    def _describe_again(self, _: object) -> None:
+        self._places_loaded, self._described = True, None
+        self._refresh()
 
     def _save_keywords(self) -> None:
         if self.keywords.isModified():
@@ -176,6 +178,13 @@ class Inspector(QFrame):
 
 def _reasons(photos: PhotoSet, row: int) -> "list[Reason]":
     return photos.review.reasons(row) if photos.review and row < photos.ranked else []
+
+
+def _place(position: tuple[float, float]) -> str | None:
+    from core.photos.places import place_names
+
+    [place] = place_names([position])
+    return place.label if place else None
 
 
 def _split(text: str, known: tuple[str, ...]) -> list[str]:

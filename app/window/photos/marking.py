@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from app.window.context import Context
 from app.window.photos.model import PhotoModel
 from app.window.photos.photo_set import ALONE, PhotoSet
+from core.curation.arrays import are_among
 from core.curation.verdicts import KEEPING_STARS
 from core.store.marks import Decision, Field
 from core.store.revisions import Change
@@ -101,7 +102,7 @@ class Marking(QObject):
         def run(curator: "Curator") -> Change:
             self._toggle_stands = False
             photos = self._model.photos
-            if len(photos.rows_of(photo_ids)) < len(set(photo_ids.tolist())):
+            if not are_among(photo_ids, photos.ids).all():
                 photos = aimed_at  # the user has gone on to other photos since
             return edit(curator, photos, photos.rows_of(photo_ids))
 
@@ -122,7 +123,7 @@ class Marking(QObject):
 
 
 def _ids(photos: PhotoSet, rows: Rows) -> list[int]:
-    return [int(each) for each in photos.ids[rows].tolist()]
+    return list(photos.ids[rows].tolist())
 
 
 def _kept_on_a_whim(photos: PhotoSet, row: int) -> bool:

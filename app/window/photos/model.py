@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from app.window.photos.photo_set import ALONE, Arrangement, Heading, PhotoSet
-from core.curation.arrays import Flags
+from core.curation.arrays import Flags, are_among
 from core.store.table import Rows
 
 NOWHERE = -1
@@ -69,8 +69,8 @@ class PhotoModel(QObject):
         self.about_to_rearrange.emit()
         # Until a photo has been pointed out, the current one is simply the first.
         before, current_id = self.photos, self.current_id if self.pointed else None
-        self.selected = np.isin(photos.ids, before.ids[self.selected])
-        self._opened = np.isin(photos.ids, before.ids[self._opened])
+        self.selected = are_among(photos.ids, before.ids[self.selected])
+        self._opened = are_among(photos.ids, before.ids[self._opened])
         self.photos, self.arrangement = photos, arrangement
         found = photos.rows_of([] if current_id is None else [current_id])
         self.current = self._anchor = int(found[0]) if len(found) else NOWHERE
@@ -133,10 +133,9 @@ class PhotoModel(QObject):
             return False
         if len(rows) == 1 and self.rows[self.position_of[rows[0]]] != rows[0]:
             self.toggle_stack(int(rows[0]))
-        shown = self.rows[np.unique(self.position_of[rows])]
-        self.current = self._anchor = int(shown[0])
+        self.current = self._anchor = int(self.rows[self.position_of[rows].min()])
         # After undoing a bulk change, the next key must not hit all of those photos unawares.
-        self.select(shown[:1])
+        self.select(np.array([self.current]))
         return True
 
     def toggle_stack(self, row: int) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from core.curation.arrays import Flags
+from core.curation.arrays import Flags, are_among
 from core.curation.verdicts import Verdicts, verdicts_of
 from core.library import Library
 from core.store.marks import Marks
@@ -48,9 +48,8 @@ class Unranked:
     @classmethod
     def read(cls, library: Library, photo_ids: Iterable[int]) -> Self:
         """In the order given. This waits on the disk."""
-        table = library.store.photos.table_of(photo_ids, style=False)
+        table = library.store.photos.table_of(photo_ids, embedding=False, style=False)
         marks = library.store.revisions.marks(library.profile, table.ids.tolist())
-        table = replace(table, embedding=table.style)  # nothing here needs the vectors
         return cls(table, marks, *verdicts_of(table, marks))
 
     @property
@@ -60,7 +59,7 @@ class Unranked:
     def with_change(self, change: Change) -> Self:
         marks = Marks(*(copy(getattr(self.marks, each.name)) for each in fields(Marks)))
         marks.apply(change.values)
-        rows = np.flatnonzero(np.isin(self.table.ids, change.photo_ids))
+        rows = np.flatnonzero(are_among(self.table.ids, change.photo_ids))
         verdicts, by_default = self.verdicts.copy(), self.by_default.copy()
         verdicts[rows], by_default[rows] = verdicts_of(self.table, marks, rows)
         return type(self)(self.table, marks, verdicts, by_default)
@@ -171,7 +170,7 @@ class PhotoSet:
 
     def rows_of(self, photo_ids: Iterable[int]) -> Rows:
         """In row order, without those that are not here."""
-        return np.flatnonzero(np.isin(self.ids, np.fromiter(photo_ids, np.int64)))
+        return np.flatnonzero(are_among(self.ids, photo_ids))
 
     def with_change(self, change: Change) -> Self:
         review = self.review and self.review.with_change(change)
@@ -181,7 +180,7 @@ class PhotoSet:
 
     def followed_by(self, more: Unranked) -> Self:
         """With those of `more` that are new added at the end."""
-        more = more.only(~np.isin(more.table.ids, self.ids))
+        more = more.only(~are_among(more.table.ids, self.ids))
         return replace(self, unranked=self.unranked.followed_by(more) if self.unranked else more)
 
     @property

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from pathvalidate import sanitize_filename
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -21,6 +20,8 @@ class Sharing:
         self._parent = parent
 
     def ask_export(self) -> None:
+        from pathvalidate import sanitize_filename
+
         dialog = self._dialog("Export My Taste", self._export)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)

@@ -13,6 +13,8 @@ from core.progress import Progress
 from core.scanning.report import ScanReport
 from core.store.collections import Collection
 
+_LONG_WALK = 500  # files
+
 
 class Scans(QObject):
     changed = Signal()  # in what is being scanned, or in how the models are coming on
@@ -114,6 +116,10 @@ class Scans(QObject):
 
     def _start(self, collection: Collection) -> None:
         def scan(progress: Progress) -> ScanReport:
+            # A walk lets go of the interpreter at every file. Beside another busy thread it crawls,
+            # and the two pass the lock back and forth for so long that the window misses frames.
+            if self._library.store.photos.count(collection.roots) >= _LONG_WALK:
+                self._tasks.wait_for_lull(progress)
             return self._library.scan(collection, progress, partial(self.found.emit, collection))
 
         def end(report: ScanReport | None) -> None:

@@ -18,6 +18,7 @@ Failed = Callable[[BaseException], object] | None
 
 _SECONDS_BETWEEN_STEPS = 0.1
 _SECONDS_BEFORE_ESTIMATE = 2
+_LULL, _LONGEST_WAIT = 0.06, 2.5  # seconds
 
 
 class Job(QObject):
@@ -78,8 +79,10 @@ class Tasks(QObject):
         self.jobs: list[Job] = []
         self.unfinished = 0
         self.closed = False
+        self._awaited = 0  # of those unfinished
         self._waited = ThreadPoolExecutor(3, "waited")
         self._bulk = ThreadPoolExecutor(6, "bulk")
+        self._idle = ThreadPoolExecutor(1, "idle")
         self._writer = ThreadPoolExecutor(1, "writer")
         self._pictures = ThreadPoolExecutor(6, "pictures")
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -95,6 +98,22 @@ class Tasks(QObject):
     ) -> None:
         """Work that may take long, and that nobody is waiting for."""
         self._submit(self._bulk, owner, work, done, failed)
+
+    def idle(
+        self, owner: QObject, work: Callable[[], T], done: Done[T] = None, failed: Failed = None
+    ) -> None:
+        """Unasked work that keeps the interpreter busy: one at a time, once the photos are drawn.
+
+        The window's thread gets the lock promptly from one busy thread, but not from among several.
+        """
+
+        def later() -> T:
+            self._wait_while(lambda: self._awaited > 0)
+            if self.closed:
+                raise CancelledError
+            return work()
+
+        self._submit(self._idle, owner, later, done, failed)
 
     def write(
         self, owner: QObject, work: Callable[[], T], done: Done[T] = None, failed: Failed = None
@@ -132,6 +151,10 @@ class Tasks(QObject):
         future.add_done_callback(lambda _: self.post(partial(end, future)))
         return job
 
+    def wait_for_lull(self, progress: Progress) -> None:
+        """In a job: let all shorter work finish first, within reason."""
+        self._wait_while(lambda: self.unfinished > len(self.jobs) and not progress.cancelled)
+
     def post(self, call: Callable[[], object]) -> None:
         """From any thread, have `call` run on the window's."""
         if not self.closed:
@@ -142,7 +165,7 @@ class Tasks(QObject):
         self.closed = True
         for job in self.jobs:
             job.progress.cancel()
-        pools = (self._waited, self._bulk, self._pictures)
+        pools = (self._waited, self._bulk, self._idle, self._pictures)
         for pool in pools:
             pool.shutdown(wait=False, cancel_futures=True)
         for pool in (self._writer, *pools):
@@ -156,11 +179,26 @@ class Tasks(QObject):
         done: Done[T],
         failed: Failed,
     ) -> None:
+        awaited = pool not in (self._bulk, self._idle)
+
+        def end(future: Future[T]) -> None:
+            try:
+                self._deliver(owner, done, failed, future)
+            finally:
+                self._awaited -= awaited
+
         if not self.closed:
             self.unfinished += 1
-            pool.submit(work).add_done_callback(
-                lambda future: self.post(partial(self._deliver, owner, done, failed, future))
-            )
+            self._awaited += awaited
+            pool.submit(work).add_done_callback(lambda future: self.post(partial(end, future)))
+
+    def _wait_while(self, busy: Callable[[], bool]) -> None:
+        """Until it has been false for a moment, as one task's end often starts the next."""
+        start = busy_at = time.monotonic()
+        while not self.closed and time.monotonic() < min(start + _LONGEST_WAIT, busy_at + _LULL):
+            time.sleep(_LULL / 4)
+            if busy():
+                busy_at = time.monotonic()
 
     def _deliver(
         self, owner: QObject, done: Done[Any], failed: Failed, future: Future[Any]
