@@ -6,6 +6,7 @@ python -m benchmarks.search_speed [PHOTOS]
 import multiprocessing
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,8 +20,9 @@ import numpy as np
 from app.window.launch import settle_in, start_application
 from app.window.work.settings import Settings
 from benchmarks import fp32
+from benchmarks.camera_photos import camera_photos
 from benchmarks.synthetic import synthetic_library
-from benchmarks.timing import seconds
+from benchmarks.timing import seconds, typical_seconds
 from benchmarks.window_trials import Memory
 from core.library import Library
 from core.search.records import Query
@@ -92,7 +94,7 @@ def searcher(place: Path) -> Figures:
         )
 
 
-def window(place: Path) -> Figures:
+def window(place: Path, pause: float = PAUSE_SECONDS) -> Figures:
     """From the key to the grid having its photos, with the last collection open in Curate."""
     start_application()
     app = Driver(Library(place), size=(1920, 1080))
@@ -106,9 +108,18 @@ def window(place: Path) -> Figures:
         page.box.setText(text)
         app.wait(lambda: app.model.photos is not before)
 
-    figures = measure(search, app.settle, app.rest)
+    figures = measure(search, app.settle, lambda _: app.rest(pause))
     app.close()
     return figures
+
+
+def window_after_a_scan(place: Path) -> Figures:
+    forget(place)
+    return window(place)
+
+
+def window_without_a_pause(place: Path) -> Figures:
+    return window(place, pause=0)
 
 
 def window_on_a_trip(place: Path) -> Figures:
@@ -116,6 +127,31 @@ def window_on_a_trip(place: Path) -> Figures:
         [trip] = library.add([Path(library.store.photos.paths()[0][1]).parent])
     Settings(collection=trip.id).write(place)
     return window(place)
+
+
+def time_commands(place: Path) -> None:
+    def search(*arguments: object) -> None:
+        command = [sys.executable, "-m", "app", "--library", place, "search", *arguments, "--json"]
+        assert len(subprocess.run(command, check=True, capture_output=True).stdout) > len("[]\n")
+
+    def row(name: str, taken: float) -> None:
+        print(f"| {name} | {taken:.2f} s |", flush=True)
+
+    print("\n| `keepsake search`, personalised | Time |\n|---|---|")
+    forget(place)
+    row("With nothing prepared", seconds(lambda: search(FIRST)))
+    forget(place)
+    with Library(place) as library:
+        row("What a large `keepsake scan` spends on preparing", seconds(library.searcher.prepare))
+    row("The first after that scan", seconds(lambda: search(FIRST)))
+    row("Later ones", typical_seconds(lambda: search(PHRASES[0]), 3))
+    example = min(camera_photos(1).iterdir())
+    row("`--like`", typical_seconds(lambda: search("--like", example, "--limit", "200"), 3))
+
+
+def forget(place: Path) -> None:
+    """All that was worked out from the photos, as a scan that brings most of them would."""
+    shutil.rmtree(place / "cache" / "derived")
 
 
 def give_history(place: Path) -> None:
@@ -137,6 +173,8 @@ def main(count: int = 100_000) -> None:
         "Keepsake, first time after a scan": searcher,
         "Keepsake, after a restart": searcher,
         "The window, with all the photos open in Curate": window,
+        "The same, with no pause between keys": window_without_a_pause,
+        "The same, first time after a scan": window_after_a_scan,
         "The window, with 500 open in Curate": window_on_a_trip,
     }
     print(
@@ -155,6 +193,7 @@ def main(count: int = 100_000) -> None:
                 f"| {run.memory / 1e6:.0f} MB |",
                 flush=True,
             )
+        time_commands(place)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,9 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", readable=False)]
 Folders = Annotated[list[Path], typer.Argument(metavar="FOLDER...", readable=False)]
 
+# Photos newly analysed. After so many, the seconds that a first search would take go unnoticed.
+LARGE_SCAN = 1000
+
 
 @dataclass(frozen=True)
 class GlobalOptions:
@@ -48,6 +51,10 @@ def scan_paths(library: "Library", paths: Sequence[Path]) -> dict["Collection", 
     was_ready = library.models.ready
     with progress_bar() as progress:
         reports = {each: library.scan(each, progress) for each in library.add(paths)}
+        if sum(report.analysed for report in reports.values()) >= LARGE_SCAN:
+            progress.report("Getting ready to search", 0, None)
+            library.scanner.close()  # its model need not share memory with the whole library
+            library.searcher.prepare()
     empty = [each for each, report in reports.items() if not (report.photos or report.skipped)]
     for collection in empty:
         del reports[collection]

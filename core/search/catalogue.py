@@ -1,6 +1,7 @@
 """The whole library in memory, as one scan left it."""
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from core.curation.arrays import Flags, Groups, Record, blocks
 from core.curation.bursts import Bursts, find_bursts
 from core.curation.cache import Cache
 from core.curation.frames import technical_merits
+from core.curation.snapshot import Scope, read_table
 from core.photos.places import place_names
 from core.search.words import Texts
 from core.store.store import Store
@@ -38,6 +40,11 @@ class Stacks(Bursts):
     generation: NDArray[np.int64]
 
 
+@dataclass(frozen=True, eq=False)
+class Words(Texts):
+    key: NDArray[np.str_]  # the generation, and the collections' roots
+
+
 class Catalogue:
     """Places and bursts take seconds in a large library. Until `name_places` and `find_stacks`
     have run, here or in an earlier process, they are None."""
@@ -47,7 +54,7 @@ class Catalogue:
         self._cache = Cache(store)
         # Read first: if a scan overtakes the reading, the catalogue counts as out of date.
         self.generation = store.photos.generation()
-        self.table = table = store.photos.table(style=False)
+        self.table = table = read_table(store, Scope.of(store, None))
         self._positions = hashlib.sha256(np.stack([table.lat, table.lon]).data).hexdigest()
         self._scope: tuple[tuple[str, ...], Flags] | None = None
 
@@ -110,29 +117,15 @@ class Catalogue:
         return scope[1]
 
     @cached_property
-    def words(self) -> list[Texts]:
+    def words(self) -> Texts:
         """Captions, years, and every copy's file name and folders. Keywords go with the marks."""
-        table, row_of = self.table, self.table.row_of
-        captioned = [row for row, caption in enumerate(table.caption) if caption]
-        dated = np.flatnonzero(np.isfinite(table.taken))
-        years = table.taken[dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int)
-        files = [each for each in self._store.photos.paths() if each[0] in row_of]
-        rows = [row_of[photo_id] for photo_id, _ in files]
-        parts = [path.rpartition(os.sep) for _, path in files]
         roots = sorted((r for each in self._store.collections.all() for r in each.roots), key=len)
-
-        @cache
-        def own_part(folder: str) -> str:
-            # "home" and "Pictures" lie above the collection, and say nothing about it.
-            top = next((root for root in roots if is_within(folder, root)), folder)
-            return folder[len(os.path.dirname(top)) :]
-
-        return [
-            Texts(captioned, list(filter(None, table.caption))),
-            Texts(dated, list(map(cache(str), (years + 1970).tolist()))),
-            Texts(rows, [name for _, _, name in parts]),
-            Texts(rows, [own_part(folder) for folder, _, _ in parts]),
-        ]
+        key = json.dumps([self.generation, len(self), roots])
+        words = self._cache.read(Words)
+        if not (words and words.key == key):
+            words = Words(**self._gather_words(roots).arrays(), key=np.array(key))
+            self._cache.write(words)
+        return words
 
     @cached_property
     def has_people(self) -> Flags:
@@ -146,7 +139,32 @@ class Catalogue:
             flags[faceless[block]] = share > _LEAST_PEOPLE_SHARE
         return flags
 
+    def _gather_words(self, roots: list[str]) -> Texts:
+        table, row_of = self.table, self.table.row_of
+        captioned = [row for row, caption in enumerate(table.caption) if caption]
+        dated = np.flatnonzero(np.isfinite(table.taken))
+        years = table.taken[dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int)
+        files = [each for each in self._store.photos.paths() if each[0] in row_of]
+        rows = [row_of[photo_id] for photo_id, _ in files]
+        parts = [path.rpartition(os.sep) for _, path in files]
+
+        @cache
+        def own_part(folder: str) -> str:
+            # "home" and "Pictures" lie above the collection, and say nothing about it.
+            top = next((root for root in roots if is_within(folder, root)), folder)
+            return folder[len(os.path.dirname(top)) :]
+
+        return Texts.of(
+            [*captioned, *dated.tolist(), *rows, *rows],
+            [
+                *filter(None, table.caption),
+                *map(cache(str), (years + 1970).tolist()),
+                *(name for _, _, name in parts),
+                *(own_part(folder) for folder, _, _ in parts),
+            ],
+        )
+
     def _adopt(self, places: Places) -> None:
         names = places.names.tolist()
         self.place_names = sorted(names)
-        self.places = Texts(places.rows, [names[n] for n in places.which.tolist()])
+        self.places = Texts.of(places.rows, [names[n] for n in places.which.tolist()])

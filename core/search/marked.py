@@ -34,8 +34,8 @@ class Marked:
             own, ids = self.marks.keywords, table.ids.tolist()
             keywords = list(map(own.get, ids, table.keywords))
             rows = np.repeat(np.arange(len(table)), list(map(len, keywords)))
-            self._keywords = Texts(rows, list(chain.from_iterable(keywords)))
-        fields = [self._keywords, *catalogue.words, catalogue.places]
+            self._keywords = Texts.of(rows, list(chain.from_iterable(keywords)))
+        fields = [self._keywords, catalogue.words, catalogue.places]
         return match_words(text, list(filter(None, fields)), len(table), unfinished=unfinished)
 
     def passing(self, filters: Filters) -> Flags:

@@ -1,11 +1,13 @@
 """Searching one library as one profile."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.errors import KeepsakeError
+from core.memory import give_back
 from core.search import history, lda
 from core.search.answers import answer
 from core.search.catalogue import Catalogue
@@ -14,7 +16,7 @@ from core.search.interests import Interests
 from core.search.marked import Marked
 from core.search.records import DEFAULT_PERSONAL, Answer, Interest, Query, Results, Stance
 from core.search.shelf import Shelf
-from core.search.topics import Topics
+from core.search.topics import Sampler, Topics
 from core.search.users import user_profile
 from core.store.openings import Openings
 from core.store.profiles import Profile
@@ -47,19 +49,28 @@ class Searcher:
         self._interests: tuple[object, Interests] | None = None
 
     def search(self, query: Query, *, wait: bool = True) -> Results:
-        catalogue = self._shelf.catalogue(current=wait)
-        if not len(catalogue):
-            nothing = np.empty(0, np.intp)
-            return Results(Answer.EMPTY_LIBRARY, catalogue.table, nothing, np.empty(0, np.float32))
-        text = embedding_of(self._models, query.text.strip()) if query.text.strip() else None
-        if wait and (text is not None or query.filters.place):
-            catalogue.name_places()
-        marked, interests = self._marked_now(catalogue), None
-        if query.interest is not None:
-            interests = self._knowing(query.interest, marked)
-        elif query.personal and query.example is None and self._has_history(marked):
-            interests = self._interests_now(marked, wait=wait)
-        return answer(query, text, marked, interests)
+        words = query.text.strip()
+        # A first search loads the model while it reads the library.
+        with ThreadPoolExecutor(1, "encoding") as beside:
+            text = beside.submit(embedding_of, self._models, words) if words else None
+            catalogue = self._shelf.catalogue(current=wait)
+            if not len(catalogue):
+                rows, scores = np.empty(0, np.intp), np.empty(0, np.float32)
+                return Results(Answer.EMPTY_LIBRARY, catalogue.table, rows, scores)
+            if wait and (words or query.filters.place):
+                catalogue.name_places()
+            marked, interests = self._marked_now(catalogue), None
+            if query.interest is not None:
+                interests = self._knowing(query.interest, marked)
+            elif query.personal and query.example is None and self._has_history(marked):
+                interests = self._interests_now(marked, wait=wait)
+        return answer(query, text.result() if text else None, marked, interests)
+
+    def prepare(self) -> None:
+        """Work out and save what the first search after a scan would, in this or a later run."""
+        catalogue = self._shelf.catalogue(current=True)
+        if len(catalogue):
+            self._prepare(catalogue, lda.count_words)
 
     def refresh(self) -> bool:
         """Do all the slow work now, in a way that spares other threads. True if there was any."""
@@ -68,13 +79,9 @@ class Searcher:
         if not len(catalogue):
             return catalogue is not before
         ready = catalogue is before and catalogue.complete and self._shelf.ready_topics(catalogue)
-        # First what the next keystroke would otherwise have to load.
-        if self._models.ready:
+        if self._models.ready:  # first what the next keystroke would otherwise have to load
             embedding_of(self._models, "photo")
-        self._marked_now(catalogue).with_words("photo")
-        catalogue.name_places()
-        self._shelf.topics(catalogue, lda.count_words_apart)
-        catalogue.find_stacks()
+        self._prepare(catalogue, lda.count_words_apart)
         self._interests_now(self._marked_now(catalogue), wait=False)
         return not ready
 
@@ -116,6 +123,16 @@ class Searcher:
 
     def set_personal(self, personal: float) -> None:
         self._store.profiles.set_preference(self._profile, _PERSONAL, personal)
+
+    def _prepare(self, catalogue: Catalogue, sampler: Sampler) -> None:
+        for step in (
+            lambda: self._marked_now(catalogue).with_words("photo"),
+            catalogue.name_places,
+            lambda: self._shelf.topics(catalogue, sampler),
+            catalogue.find_stacks,
+        ):
+            step()
+            give_back()
 
     def _marked_now(self, catalogue: Catalogue) -> Marked:
         key, known = (catalogue, self._store.revisions.latest()), self._marked

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.curation.arrays import Columns, blocks
+from core.curation.arrays import Columns, are_among, blocks, widened
 from core.search import lda
 from core.search.vocabulary import Tags, Vocabulary, directions_of, tags_of
 from core.store.table import Ids, PhotoTable, Rows
@@ -68,7 +68,7 @@ class TopicModel(Vocabulary):
         """The same photos and seed give the same model, wherever the files are."""
         # Ids are digests of the pictures, so the lowest are a fair sample.
         rows = np.argsort(table.ids)[:_SAMPLE]
-        embeddings, tags = table.embedding[rows].astype(np.float32), tags_of(table, rows, keywords)
+        embeddings, tags = widened(table.embedding[rows]), tags_of(table, rows, keywords)
         vocabulary = Vocabulary.learn(embeddings, tags, seed)
         topics = topics or int(np.clip(round(2.4 * math.sqrt(len(rows))), *_TOPIC_COUNTS))
         documents = vocabulary.documents(embeddings, tags)
@@ -97,7 +97,7 @@ class TopicModel(Vocabulary):
         topics = np.empty((len(embeddings), kept), np.int16)
         shares = np.empty((len(embeddings), kept), np.float32)
         for block in blocks(len(embeddings)):
-            documents = self.documents(embeddings[block].astype(np.float32), tags[block])
+            documents = self.documents(widened(embeddings[block]), tags[block])
             mixture = _fold_in(self.word_chances, documents)
             topics[block] = np.argsort(-mixture, axis=1)[:, :kept]
             shares[block] = np.take_along_axis(mixture, topics[block], axis=1)
@@ -165,7 +165,7 @@ class Topics(TopicModel):
 
     def is_outgrown_by(self, table: PhotoTable) -> bool:
         """Whether so many photos have come or gone that the topics should be found again."""
-        arrived = self.folded_since + np.count_nonzero(~np.isin(table.ids, self.ids))
+        arrived = self.folded_since + np.count_nonzero(~are_among(table.ids, self.ids))
         gone = self.fitted_size + arrived - len(table)
         return bool(max(arrived, gone) > _REFIT_AT_CHANGE * self.fitted_size)
 

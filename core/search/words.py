@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 import resources
-from core.curation.arrays import Flags
+from core.curation.arrays import Flags, Record
 from core.store.table import Rows
 from core.vision.records import Floats
 
@@ -59,27 +61,44 @@ def _pattern(word: str, *, prefix: bool) -> re.Pattern[str]:
     return re.compile(rf"{stem}(?<!{_LETTER}{stem})s?(?!{_LETTER})")
 
 
-class Texts:
-    """A text for each of `rows`, all held as one string so that nothing needs indexing."""
+@dataclass(frozen=True, eq=False)
+class Texts(Record):
+    """Texts that belong to rows, all held as one string so that nothing needs indexing."""
 
-    def __init__(self, rows: Sequence[int] | Rows, texts: Sequence[str]) -> None:
+    rows: Rows
+    which: Rows  # for each of `rows`, the number of its text
+    lines: NDArray[np.uint8]  # folded, in UTF-8
+    ends: Rows  # of the lines, in characters
+    owners: Rows  # for each line, the number of its text
+
+    @classmethod
+    def of(cls, rows: Sequence[int] | Rows, texts: Sequence[str]) -> Self:
         numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-        self._rows = np.asarray(rows, np.intp)
-        self._which = np.fromiter(map(numbers.__getitem__, texts), np.intp, len(texts))
-        self._count = len(numbers)
-        joined = "".join([text.replace(_END, " ") + _END for text in numbers])
-        # "McDonald" must be found both whole and by its halves, so the texts may go in twice.
-        parted = _CAMEL_HUMP.sub(r" \g<0>", joined)
-        self._text = fold(joined if parted == joined else joined + parted)
-        characters = np.frombuffer(self._text.encode("utf-32-le", "replace"), "<u4")
-        self._ends = np.flatnonzero(characters == ord(_END))
+        which = np.fromiter(map(numbers.__getitem__, texts), np.intp, len(texts))
+        lines = [text.replace(_END, " ") + _END for text in numbers]
+        # "McDonald" must be found both whole and by its halves, so such a text goes in twice.
+        humped = [number for number, line in enumerate(lines) if _CAMEL_HUMP.search(line)]
+        lines += [_CAMEL_HUMP.sub(r" \g<0>", lines[number]) for number in humped]
+        text = fold("".join(lines))
+        characters = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+        return cls(
+            np.asarray(rows, np.intp),
+            which,
+            np.frombuffer(text.encode(errors="replace"), np.uint8),
+            np.flatnonzero(characters == ord(_END)),
+            np.concatenate([np.arange(len(numbers)), np.array(humped, np.intp)]),
+        )
+
+    @cached_property
+    def _text(self) -> str:
+        return self.lines.tobytes().decode()
 
     def flag(self, pattern: re.Pattern[str], flags: Flags) -> None:
         """Set the flag of each row that has the pattern."""
         if starts := [found.start() for found in pattern.finditer(self._text)]:
-            hit = np.zeros(self._count, bool)
-            hit[np.searchsorted(self._ends, starts) % self._count] = True
-            flags[self._rows[hit[self._which]]] = True
+            hit = np.zeros(len(self.owners), bool)
+            hit[self.owners[np.searchsorted(self.ends, starts)]] = True
+            flags[self.rows[hit[self.which]]] = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from core.cores import usable_cores
+from core.memory import give_back
 from core.vision.models import TEXT_TOWER, TOKEN_TABLE, TOKENIZER, Models
 from core.vision.records import EMBEDDING_SIZE, Floats
 from core.vision.runtime import open_tower, unit_length
@@ -42,6 +43,7 @@ class TextEncoder:
         with models.loading(TOKEN_TABLE, ValueError, EOFError) as path:
             self._table = np.load(path, mmap_mode="r")
         self._session = open_tower(models, TEXT_TOWER, THREADS)
+        give_back()  # the file's weights, which the session has repacked
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text. Only the first 63 tokens of a text count."""

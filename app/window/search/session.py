@@ -40,13 +40,15 @@ class Session(QObject):
         self._refreshing = Latest(self, context.tasks.bulk)
         self._saving = Latest(self, context.tasks.write)
         self._unanswered = False
+        self._outdated = False  # the search under way began before the last refresh ended
 
     def start(self) -> None:
         """Take up where this profile left the control, and answer."""
 
         def begin(personal: float) -> None:
             self.personal_read.emit(personal)
-            self.ask(personal=personal)
+            if personal != self.query.personal or not self._unanswered:
+                self.ask(personal=personal)
             self.refresh()
 
         self._context.tasks.run(self, lambda: self._searcher.personal(), begin)
@@ -57,14 +59,18 @@ class Session(QObject):
         self._search()
 
     def set_personal(self, personal: float) -> None:
-        self.ask(personal=personal)
+        if personal != self.query.personal:
+            self.ask(personal=personal)
         self._saving.request(lambda: self._searcher.set_personal(personal))
 
     def refresh(self) -> None:
         """Catch up with new photos and decisions."""
 
         def caught_up(_: bool) -> None:
-            self._search()
+            if self._searching.busy:
+                self._outdated = True  # its answer is still worth showing meanwhile
+            else:
+                self._search()
             self._list_choices()
 
         self._refreshing.request(lambda: self._searcher.refresh(), caught_up, self.failed.emit)
@@ -93,15 +99,30 @@ class Session(QObject):
         self._context.tasks.write(self, write, written)
 
     def _search(self) -> None:
-        query = self.query
+        query, self._outdated = self.query, False
 
         def tell(results: Results) -> None:
             asked, self._unanswered = self._unanswered, False
             self.answered.emit(results, asked)
+            self._follow_answer()
 
-        self._searching.request(
-            lambda: self._searcher.search(query, wait=False), tell, self.failed.emit
-        )
+        def fail(error: BaseException) -> None:
+            self._unanswered = False
+            self._follow_answer()
+            self.failed.emit(error)
+
+        self._spare_cores()
+        self._searching.request(lambda: self._searcher.search(query, wait=False), tell, fail)
+
+    def _follow_answer(self) -> None:
+        # In line behind the reading of the answer's photos.
+        self._context.tasks.write(self, lambda: None, lambda _: self._spare_cores())
+        if self._outdated:
+            self._search()
+
+    def _spare_cores(self) -> None:
+        """The thumbnails of an answer that is about to be replaced would only slow the next."""
+        self._context.images.thumbnails.pause(self._unanswered)
 
     def _list_choices(self) -> None:
         def read() -> Choices:

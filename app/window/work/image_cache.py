@@ -43,6 +43,7 @@ class ImageCache(QObject):
         self._newest: dict[int, Wish] = {}
         self._wanted: dict[int, list[Wish]] = {}
         self._loading: set[Wish] = set()
+        self._paused = False
 
     def get(self, wish: Wish) -> QImage | None:
         image = self._held.get(wish)
@@ -64,13 +65,18 @@ class ImageCache(QObject):
         self._wanted[id(viewer)] = [wish for wish in wishes if wish not in self._held]
         self._dispatch()
 
+    def pause(self, paused: bool) -> None:
+        """Start no load, so that the cores are free for something more urgent."""
+        self._paused = paused
+        self._dispatch()
+
     def forget_failures(self) -> None:
         for wish in [wish for wish, held in self._held.items() if isinstance(held, str)]:
             self._evict(wish)
 
     def _dispatch(self) -> None:
         # Viewers take turns, so that each gets its most urgent image before any gets its second.
-        while self._wanted and len(self._loading) < self._workers:
+        while self._wanted and len(self._loading) < self._workers and not self._paused:
             viewer = next(iter(self._wanted))
             if not (wishes := self._wanted.pop(viewer)):
                 continue

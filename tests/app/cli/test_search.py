@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageFilter
 
+from app.cli import common
 from tests import pictures
 
 
@@ -84,3 +85,20 @@ def test_a_burst_is_shown_by_its_best_frame_not_a_blurred_one_or_a_copy(cli, tmp
     pictures.save(cat.reduce(2), tmp_path / "day" / "forwarded cat.jpg", taken.replace(day=9))
     cli("scan", tmp_path / "day")
     assert [Path(each["path"]).stem for each in cli("search", query, "--json").json] == ["good"]
+
+
+def test_a_large_scan_leaves_the_first_search_nothing_to_work_out(cli, album, monkeypatch):
+    monkeypatch.setattr(common, "LARGE_SCAN", len(pictures.REAL_NAMES))
+    assert "Getting ready to search" in cli("scan", album).err
+    assert "Getting ready to search" not in cli("scan", album).err
+    assert cli("decide", "keep", album / "cat.jpg").code == 0
+    for slow in ("topics.TopicModel.fit", "catalogue.place_names", "catalogue.find_bursts"):
+        monkeypatch.delattr(f"core.search.{slow}")
+    assert Path(cli("search", "animal", "--json").json[0]["path"]).stem == "cat"
+
+
+def test_saved_words_follow_a_renamed_file(cli, album, found):
+    assert found("Zyxwig") == []
+    (album / "coins.jpg").rename(album / "AuntZyxwig.jpg")
+    cli("scan", album)
+    assert found("Zyxwig") == ["AuntZyxwig"]

@@ -8,7 +8,7 @@ from core.search.words import Texts, match_words
 
 
 def match(query, *texts, **options):
-    return match_words(query, [Texts(range(len(texts)), texts)], len(texts), **options)
+    return match_words(query, [Texts.of(range(len(texts)), texts)], len(texts), **options)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PIL import ImageQt
 from PySide6.QtCore import QDate, QMimeData, QPointF, Qt, QUrl
@@ -6,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QDateEdit
 
 from app.window.photos.photo_set import State
 from app.window.search import results
+from app.window.work.image_cache import Wish
+from core.errors import KeepsakeError
 from tests import pictures
 from tests.app.window.driver import LEFT, PLAIN
 
@@ -147,3 +151,22 @@ def test_photos_scanned_while_the_tab_is_open_are_found(app, album, cli):
     ask(app, "rocket")
     cli("scan", album)
     app.wait(lambda: app.names() == ["rocket.jpg"])
+
+
+def test_thumbnails_wait_for_an_answer_and_then_load_even_if_it_fails(trip, page, monkeypatch):
+    thumbnails, release = trip.context.images.thumbnails, threading.Event()
+    wish = Wish(trip.photo_id(0), 33, 33)
+
+    def fail(*_, **__):
+        release.wait(60)
+        raise KeepsakeError("The model is damaged.")
+
+    monkeypatch.setattr(trip.library.searcher, "search", fail)
+    page.box.setText("cat")
+    thumbnails.want(page, [wish])
+    trip.rest(0.2)
+    early = thumbnails.get(wish)
+    release.set()
+    trip.settle()
+    assert early is None
+    assert thumbnails.get(wish)
