@@ -28,6 +28,7 @@ from core.errors import KeepsakeError
 from core.photos.own_files import EXPORT_MARKER
 
 _BATCH_FILES = 200
+_BATCH_ENTRIES = 500
 _BATCH_SECONDS = 0.5
 _UNFINISHED_TEXT = """\
 This archive is NOT COMPLETE. Keepsake is still writing it, or was interrupted.
@@ -93,7 +94,9 @@ class Bag:
         """Add or replace an entry. It reaches `ledger` with its files, at the latest on `flush`."""
         self._entries.append(entry)
         self._moves += moves
-        if len(self._moves) >= _BATCH_FILES or time.monotonic() - self._flushed > _BATCH_SECONDS:
+        # Many entries in one step would hold the interpreter while they are turned into JSON.
+        full = len(self._moves) >= _BATCH_FILES or len(self._entries) >= _BATCH_ENTRIES
+        if full or time.monotonic() - self._flushed > _BATCH_SECONDS:
             self.flush()
 
     def flush(self) -> None:

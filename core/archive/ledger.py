@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -144,9 +145,9 @@ class Ledger:
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
         body = content[: -len(_seal_line(b""))]
-        if content != body + _seal_line(body):
+        if not content.endswith(_seal_line(body)):
             raise ValueError("the checksum is wrong")
-        lines = map(json.loads, body.splitlines())
+        lines = map(json.loads, BytesIO(body))
         heading: dict[str, Any] = next(lines, {})
         if heading["keepsake_archive"] > layout.FORMAT_VERSION:
             raise KeepsakeError("A later Keepsake made this archive. Update Keepsake to use it.")
