@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.errors import KeepsakeError
+from core.memory import give_back
 from core.photos.records import PhotoFiles, SourceFile, UnreadablePhotoError
 from core.vision.image_encoder import ImageEncoder
 from core.vision.models import Models
@@ -40,4 +41,6 @@ def embedding_of_picture(models: Models, source: "Path | Image") -> Floats:
             source = load_photo(PhotoFiles(SourceFile(str(source), 0, 0))).image
         except UnreadablePhotoError as error:
             raise KeepsakeError(f"{source} cannot be used as an example. {error}.") from error
-    return ImageEncoder(models).encode(Pyramid(source).square)[0]
+    embedding: Floats = ImageEncoder(models).encode(Pyramid(source).square)[0]
+    give_back()
+    return embedding

@@ -1,6 +1,7 @@
 """Putting a search's answers into the photo browser."""
 
 from collections.abc import Callable
+from typing import NamedTuple, Self
 
 from PySide6.QtCore import QObject
 
@@ -16,11 +17,30 @@ from core.search.records import Answer, Filters, Results
 FIRST_PAGE = 200
 
 
+class _Page(NamedTuple):
+    """The first results, as the browser takes them."""
+
+    length: int
+    photo_ids: list[int]
+    stacks: dict[int, int]
+
+    @classmethod
+    def of(cls, results: Results, length: int) -> Self:
+        stacks = {
+            frame: number
+            for number, front in enumerate(results.first_ids(length))
+            if front in results.behind
+            for frame in (front, *results.behind[front])
+        }
+        return cls(length, results.with_frames(length), stacks)
+
+
 class ResultsView(QObject):
     def __init__(
         self, context: Context, session: Session, clear_filters: Callable[[], None]
     ) -> None:
         super().__init__(session)
+        self._tasks = context.tasks
         self._session = session
         self._clear_filters = clear_filters
         self._results: Results | None = None
@@ -36,7 +56,12 @@ class ResultsView(QObject):
     def with_all_shown(self, then: Callable[[], object] | None) -> None:
         results = self._results
         if results and self._count < len(results):
-            self._show(results, len(results), then)
+
+            def show(page: _Page) -> None:
+                if self._results is results:
+                    self._show(results, page, then)
+
+            self._tasks.run(self, lambda: _Page.of(results, len(results)), show)
         elif then:
             then()
 
@@ -48,24 +73,20 @@ class ResultsView(QObject):
             if in_use or before.first_ids(self._count + 1) == results.first_ids(self._count + 1):
                 return
         self._results = results
-        self._show(results, min(len(results), FIRST_PAGE))
+        self._show(results, _Page.of(results, min(len(results), FIRST_PAGE)))
         if not results:
             self._say_why_none(results)
 
-    def _show(self, results: Results, count: int, then: Callable[[], object] | None = None) -> None:
-        stacks = {
-            frame: number
-            for number, front in enumerate(results.first_ids(count))
-            if front in results.behind
-            for frame in (front, *results.behind[front])
-        }
-        self._count = count
+    def _show(
+        self, results: Results, page: _Page, then: Callable[[], object] | None = None
+    ) -> None:
+        self._count = page.length
         notes = {
             photo_id: f"Lifted by your interest: {name}" if name else "Lifted by your interests"
             for photo_id, name in results.lifted_by.items()
         }
-        self.browser.show_ranked(results.with_frames(count), notes, then, stacks=stacks)
-        self.summary.present(self._session.query, results, count)
+        self.browser.show_ranked(page.photo_ids, notes, then, stacks=page.stacks)
+        self.summary.present(self._session.query, results, page.length)
 
     def _say_why_none(self, results: Results) -> None:
         query, present = self._session.query, self.browser.placeholder.present

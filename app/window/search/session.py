@@ -40,6 +40,7 @@ class Session(QObject):
         self._refreshing = Latest(self, context.tasks.bulk)
         self._saving = Latest(self, context.tasks.write)
         self._unanswered = False
+        self._refresh_due = False
         self._outdated = False  # the search under way began before the last refresh ended
 
     def start(self) -> None:
@@ -47,10 +48,11 @@ class Session(QObject):
 
         def begin(personal: float) -> None:
             self.personal_read.emit(personal)
-            if personal != self.query.personal or not self._unanswered:
+            if personal != self.query.personal or not self._searching.busy:
                 self.ask(personal=personal)
             self.refresh()
 
+        self._unanswered = True
         self._context.tasks.run(self, lambda: self._searcher.personal(), begin)
 
     def ask(self, **changes: Any) -> None:
@@ -64,7 +66,10 @@ class Session(QObject):
         self._saving.request(lambda: self._searcher.set_personal(personal))
 
     def refresh(self) -> None:
-        """Catch up with new photos and decisions."""
+        """Catch up with new photos and decisions, once nobody is waiting for an answer."""
+        self._refresh_due = self._unanswered
+        if self._refresh_due:
+            return
 
         def caught_up(_: bool) -> None:
             if self._searching.busy:
@@ -117,6 +122,8 @@ class Session(QObject):
     def _follow_answer(self) -> None:
         # In line behind the reading of the answer's photos.
         self._context.tasks.write(self, lambda: None, lambda _: self._spare_cores())
+        if self._refresh_due:
+            self.refresh()
         if self._outdated:
             self._search()
 
