@@ -129,11 +129,12 @@ class Curator(Decisions):
     def _rank(self, layout: Layout, marks: Marks, learned: Learned) -> Ranking:
         photos, grouping, taste = self._store.photos, layout.grouping, learned.taste
         ids = layout.table.ids
-        table = replace(layout.table, embedding=photos.vectors("embedding", ids))
+        embedding, style = photos.on_demand("embedding", ids), photos.on_demand("style", ids)
+        table = replace(layout.table, embedding=embedding, style=style)
         features = features_of(table, grouping)
 
         def judge(block: slice) -> tuple[Scores, Floats]:
-            some = replace(features.take(block), style=photos.vectors("style", ids[block]))
+            some = features.take(block)
             return taste.score(some), taste.general.looks(some)
 
         judged = [(Scores.blank(0), np.empty(0, np.float32)), *in_parallel(judge, blocks(len(ids)))]

@@ -32,7 +32,6 @@ MEASURES = (*QUALITY, *FACES, *KINDS, *CONTEXT)
 # As the side of a square of the face's area, over that of the picture.
 _BYSTANDER, _SUBJECT = 0.025, 0.07
 _CLOSE_UP = 0.3
-_CONCEPT_BLOCK = 4096
 _SURE = (0.75, 0.85)
 _WEB_PIXELS = 450_000  # messengers send 800 by 600 or more
 _CAMERA_NAME = re.compile(r"(_?(img|dsc[fn]?|pxl|mg|scan)[ _-]?|p)\d{3}|whatsapp", re.IGNORECASE)
@@ -56,7 +55,7 @@ class Features(Columns):
 def features_of(table: PhotoTable, grouping: Grouping) -> Features:
     known = concepts()
     shares = np.empty((len(table), len(known.names)), np.float16)
-    parts = list(blocks(len(table), _CONCEPT_BLOCK))
+    parts = list(blocks(len(table)))
     found_shares = in_parallel(lambda block: known.shares(widened(table.embedding[block])), parts)
     for block, some in zip(parts, found_shares, strict=True):
         shares[block] = some

@@ -8,6 +8,7 @@ import numpy as np
 import resources
 from core.curation.arrays import Record, blocks, widened
 from core.curation.features import Features
+from core.curation.parallel import in_parallel
 from core.store.table import Ids
 from core.vision.records import Floats
 
@@ -36,10 +37,10 @@ class General(Record):
         return points
 
     def looks(self, features: Features) -> Floats:
-        looks = np.empty(len(features), np.float32)
-        for block in blocks(len(features)):
-            looks[block] = self.points(features.take(block)) @ self.weights
-        return looks
+        def of(block: slice) -> Floats:
+            return self.points(features.take(block)) @ self.weights
+
+        return np.concatenate([np.empty(0, np.float32), *in_parallel(of, blocks(len(features)))])
 
 
 @cache

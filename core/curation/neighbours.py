@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.curation.arrays import blocks, cosines, widened
+from core.curation.parallel import in_parallel
 from core.store.table import PhotoTable, Rows, Vectors
 from core.vision.records import Floats
 
@@ -30,8 +31,8 @@ def joined(*parts: Pairs) -> Pairs:
 
 def alike_along(embedding: Vectors, order: Rows, reach: int, least_cosine: float) -> Pairs:
     """Pairs at most `reach` apart in `order`: for each photo, its few closest that follow it."""
-    found = []
-    for block in blocks(len(order), max(reach, 128)):
+
+    def alike(block: slice) -> Pairs:
         rows = order[block.start : block.stop + reach]
         vectors = widened(embedding[rows])
         cosine = np.tril(np.triu(vectors[: block.stop - block.start] @ vectors.T, 1), reach)
@@ -41,8 +42,9 @@ def alike_along(embedding: Vectors, order: Rows, reach: int, least_cosine: float
             close[crowded] = False
             close[np.flatnonzero(crowded)[:, None], best] = True
         first, second = np.nonzero(close)
-        found.append(Pairs(rows[first], rows[second], cosine[first, second]))
-    return joined(*found)
+        return Pairs(rows[first], rows[second], cosine[first, second])
+
+    return joined(*in_parallel(alike, blocks(len(order), max(reach, 128))))
 
 
 def alike_by_hash(table: PhotoTable, most_bits: int) -> Pairs:

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,6 +47,12 @@ class Learned(Posterior):
         return Taste(shipped_general(), self)
 
 
+class _Labels(NamedTuple):
+    marks: Marks
+    labelled: Ids
+    read: list[int]  # those that have a label, among their neighbours
+
+
 class Trainer:
     """May be shared between threads."""
 
@@ -55,37 +62,36 @@ class Trainer:
         self._cache = Cache(store)
         self._lock = threading.Lock()
         self._learned: Learned | None = None
-        self._last_key: tuple[object, str] | None = None
+        self._seen: object = None  # the state of the library when `_learned` was last checked
 
     def newest(self) -> Learned:
         """Retrains only if a label has changed, in this process or another."""
+        store = self._store
         with self._lock:
-            key = self._key()
-            if self._learned is None:
-                self._learned = self._cache.read(Learned, self._profile.id)
-            if self._learned is None or str(self._learned.key) != key:
-                self._learned = self._train(key)
-                self._cache.write(self._learned, self._profile.id)
+            state = store.revisions.latest(), Tastes(store.database).all()
+            seen = state, store.photos.generation()
+            if self._learned is None or self._seen != seen:
+                labels = _labelled(store, self._profile, with_files=True)
+                key = self._key(state, labels)
+                learned = self._learned or self._cache.read(Learned, self._profile.id)
+                if learned is None or str(learned.key) != key:
+                    learned = self._train(key, labels)
+                    self._cache.write(learned, self._profile.id)
+                self._learned, self._seen = learned, seen
             return self._learned
 
-    def _key(self) -> str:
-        store = self._store
-        state = store.revisions.latest(), Tastes(store.database).all()
-        seen = state, store.photos.generation()
-        if self._last_key is None or self._last_key[0] != seen:
-            # A scan matters only if it changes a rating, or what is read for the labels.
-            _, _, read = _labelled(store, self._profile, with_files=True)
-            rated = sorted(store.photos.judged(), key=repr)
-            program = ENCODER_VERSION, Settings(), frames.TRAITS, JUDGEMENTS
-            digest = hashlib.sha256(repr((state, rated, read, program)).encode())
-            digest.update(shipped_general().weights.tobytes())
-            self._last_key = seen, digest.hexdigest()
-        return self._last_key[1]
+    def _key(self, state: object, labels: _Labels) -> str:
+        """A scan matters only if it changes a rating, or what is read for the labels."""
+        rated = sorted(self._store.photos.judged(), key=repr)
+        program = ENCODER_VERSION, Settings(), frames.TRAITS, JUDGEMENTS
+        digest = hashlib.sha256(repr((state, rated, labels.read, program)).encode())
+        digest.update(shipped_general().weights.tobytes())
+        return digest.hexdigest()
 
     @unthreaded_algebra()
-    def _train(self, key: str) -> Learned:
+    def _train(self, key: str, labels: _Labels) -> Learned:
         store, general = self._store, shipped_general()
-        lessons, preferences = gather(store, self._profile)
+        lessons, preferences = _lessons(store, self._profile, labels)
         theirs = [
             gather(store, other, with_files=False)[0]
             for other in store.profiles.all()
@@ -109,7 +115,11 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
 
     `with_files` adds the stars and picks in the files, which belong to every profile.
     """
-    marks, labelled, read = _labelled(store, profile, with_files)
+    return _lessons(store, profile, _labelled(store, profile, with_files))
+
+
+def _lessons(store: Store, profile: Profile, labels: _Labels) -> tuple[Lessons, Floats]:
+    marks, labelled, read = labels
     table = store.photos.table_of(read)
     grouping = group(table, marks.stacks)
     features = features_of(table, grouping)
@@ -127,8 +137,7 @@ def gather(store: Store, profile: Profile, *, with_files: bool = True) -> tuple[
     return lessons, frame_preferences(traits[shots], stack[shots], verdicts, by_default)
 
 
-def _labelled(store: Store, profile: Profile, with_files: bool) -> tuple[Marks, Ids, list[int]]:
-    """The marks, the ids that have a label, and those ids again among their neighbours'."""
+def _labelled(store: Store, profile: Profile, with_files: bool) -> _Labels:
     marks = store.revisions.marks(profile)
     rated = [photo_id for photo_id, _, _ in store.photos.judged()] if with_files else []
     labelled = np.sort(np.fromiter({*marks.decisions, *marks.stars, *rated}, np.int64))
@@ -140,7 +149,8 @@ def _labelled(store: Store, profile: Profile, with_files: bool) -> tuple[Marks, 
     # A photo whose file has gone still teaches.
     gone = labelled[~are_among(labelled, everything)]
     read = np.concatenate([everything[near], gone])
-    return marks, labelled, _sampled(read, marks, _MOST_READ if with_files else _MOST_BORROWED)
+    most = _MOST_READ if with_files else _MOST_BORROWED
+    return _Labels(marks, labelled, _sampled(read, marks, most))
 
 
 def _sampled(read: Ids, marks: Marks, most: int) -> list[int]:

@@ -22,20 +22,18 @@ class Collections:
 
     def all(self) -> list[Collection]:
         """Newest first."""
-        roots = defaultdict(list)
-        for collection_id, name, path in self._database.rows(
-            "SELECT id, name, path FROM collections JOIN roots ON collection_id = id "
-            "ORDER BY id DESC"
-        ):
-            roots[collection_id, name].append(os.fsdecode(path))
-        return [Collection(*key, tuple(sorted(paths))) for key, paths in roots.items()]
+        return self._where("TRUE")
 
     def get(self, collection_id: int) -> Collection | None:
-        return next((each for each in self.all() if each.id == collection_id), None)
+        return next(iter(self._where("id = ?", collection_id)), None)
 
     def find(self, roots: Iterable[str]) -> Collection | None:
         wanted = tuple(sorted(set(roots)))
-        return next((each for each in self.all() if each.roots == wanted), None)
+        candidates = self._where(
+            "id IN (SELECT collection_id FROM roots WHERE path = ?)",
+            os.fsencode(min(wanted, default="")),
+        )
+        return next((each for each in candidates if each.roots == wanted), None)
 
     def containing(self, path: str) -> list[Collection]:
         return [each for each in self.all() if any(is_within(path, root) for root in each.roots)]
@@ -71,3 +69,13 @@ class Collections:
 
     def delete(self, collection: Collection) -> None:
         self._database.execute("DELETE FROM collections WHERE id = ?", (collection.id,))
+
+    def _where(self, condition: str, *parameters: object) -> list[Collection]:
+        roots = defaultdict(list)
+        for collection_id, name, path in self._database.rows(
+            "SELECT id, name, path FROM collections JOIN roots ON collection_id = id "
+            f"WHERE {condition} ORDER BY id DESC",
+            parameters,
+        ):
+            roots[collection_id, name].append(os.fsdecode(path))
+        return [Collection(*key, tuple(sorted(paths))) for key, paths in roots.items()]

@@ -6,13 +6,13 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from core.photos.records import Metadata, Skipped, SourceFile
 from core.store.database import Database
-from core.store.table import Ids, PhotoTable, Vectors, to_wall_clock
+from core.store.table import Ids, PhotoTable, Rows, Vectors, to_wall_clock
 from core.store.values import IN_IDS, IN_SUBTREE, id_list, outermost, subtree
 from core.vision.records import EMBEDDING_SIZE, STYLE_SIZE, Face, Quality
 
@@ -44,6 +44,7 @@ _BY_ID = (
 )
 # Rows converted at a time: few enough that no other thread waits long for the interpreter.
 _BLOCK = 1000
+_Vector = Literal["embedding", "style"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +152,7 @@ class Photos:
         with self._database.reading() as connection:
             return _read_table(connection, _BY_ID, list(dict.fromkeys(photo_ids)), embedding, style)
 
-    def vectors(self, column: Literal["embedding", "style"], ids: Ids) -> Vectors:
+    def vectors(self, column: _Vector, ids: Ids) -> Vectors:
         """A row for each id, of zeros if it was never analysed."""
         size = EMBEDDING_SIZE if column == "embedding" else STYLE_SIZE
         vectors = np.zeros((len(ids), size), np.float16)
@@ -164,6 +165,10 @@ class Photos:
                     content = np.frombuffer(b"".join(blobs), np.float16)
                     vectors[block][list(rows)] = content.reshape(-1, size)
         return vectors
+
+    def on_demand(self, column: _Vector, ids: Ids) -> Vectors:
+        """Stands in for `vectors` where a block of rows is taken at a time, and holds none."""
+        return cast(Vectors, _OnDemand(self, column, ids))
 
     def _keys(self, roots: Sequence[str] | None) -> tuple[list[int], list[int]]:
         """The photo id and the rowid of every file, in path order."""
@@ -182,6 +187,19 @@ class Photos:
         with self._database.reading():
             queries = _queries(roots, columns, table)
             return [row for query, tree in queries for row in self._database.rows(query, tree)]
+
+
+@dataclass(frozen=True, eq=False)
+class _OnDemand:
+    photos: Photos
+    column: _Vector
+    ids: Ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: Rows | slice) -> Vectors:
+        return self.photos.vectors(self.column, self.ids[rows])
 
 
 def _queries(
