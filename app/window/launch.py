@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
@@ -82,6 +83,8 @@ def open_window(library: Library, *, resume_profile: bool = True) -> MainWindow:
 def settle_in(window: MainWindow) -> None:
     """What is done once in a process, after its window is up."""
     gc.freeze()  # or each full collection would walk all of Qt's bindings again
+    # Or its imports would compete with the first frames that show photos.
+    window.context.tasks.decode(window, Image.preinit)
     if window.context.collection is None:  # a drop is all that can come next
         QTimer.singleShot(0, window.context.scans.warm_up)
 

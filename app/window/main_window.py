@@ -141,12 +141,10 @@ class MainWindow(QMainWindow):
     def _open_last_collection(self) -> None:
         collections = self.context.library.store.collections.all()
         last = [each for each in collections if each.id == self.context.settings.collection]
-        unfinished = self.context.settings.unfinished_scans
+        unfinished = set(self.context.settings.unfinished_scans)
         self.context.open_collection(next(iter(last or collections), None))
         # Those that a crash or a quit cut short are finished without being opened.
-        for collection in collections:
-            if collection.id in unfinished:
-                self.context.scans.enqueue(collection)
+        self.context.scans.enqueue(*(each for each in collections if each.id in unfinished))
 
     def _show_collection(self, collection: Collection) -> None:
         self.context.open_collection(collection)

@@ -53,8 +53,7 @@ class CollectionCommands(QObject):
             if collections:
                 self._context.open_collection(collections[0])
                 self.added.emit()
-            for collection in collections[1:]:
-                self._context.scans.enqueue(collection)
+            self._context.scans.enqueue(*collections[1:])
             self._context.collections_changed.emit()
 
         self._context.tasks.run(self, lambda: self._library.add(paths), open_first)

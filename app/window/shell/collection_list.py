@@ -69,6 +69,7 @@ class CollectionList(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.summaries: list[Summary] = []
         self._offline: set[int] = set()
+        self._unfinished: set[int] = set()
         self._context = context
         self._reading = Latest(self, context.tasks.bulk)
         # Apart from the rest, because a lost network drive can take a minute to answer.
@@ -90,7 +91,7 @@ class CollectionList(QListWidget):
     def status(self, summary: Summary) -> str:
         if summary.collection.id in self._offline:
             state = "Offline"
-        elif self._context.scans.includes(summary.collection) and summary.state == "New":
+        elif summary.collection.id in self._unfinished and summary.state == "New":
             state = "Reading…" if self._context.scans.running else "Waiting"
         else:
             state = summary.state if summary.count else "No photos"
@@ -105,6 +106,9 @@ class CollectionList(QListWidget):
             self.takeItem(self.count() - 1)
         while self.count() < len(summaries):
             self.addItem(QListWidgetItem())
+        for number, summary in enumerate(summaries):
+            roots = summary.collection.roots[:_ROOTS_IN_TOOLTIP]
+            self.item(number).setToolTip(tooltip("\n".join(roots)))
         self._describe()
         self._mark_open()
         self._probe()
@@ -123,10 +127,9 @@ class CollectionList(QListWidget):
         self._describe()
 
     def _describe(self) -> None:
+        self._unfinished = set(self._context.scans.unfinished)
         for number, summary in enumerate(self.summaries):
-            item, collection = self.item(number), summary.collection
-            item.setText(f"{collection.name}, {self.status(summary)}")
-            item.setToolTip(tooltip("\n".join(collection.roots[:_ROOTS_IN_TOOLTIP])))
+            self.item(number).setText(f"{summary.collection.name}, {self.status(summary)}")
         self.viewport().update()
 
     def _mark_open(self) -> None:

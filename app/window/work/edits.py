@@ -36,7 +36,7 @@ class Edits(QObject):
         self._changed_elsewhere = False
 
     def submit(self, edit: "Callable[[Curator], T]", done: Done[T] = None) -> None:
-        """Run `edit` on the writing thread. If it returns a `Change`, every view hears of it."""
+        """Run `edit` on the writing thread. If it returns a `Change`, every view shows it first."""
         if self._tasks.closed:
             return
         self._queue.append((edit, done))
@@ -78,11 +78,14 @@ class Edits(QObject):
         self._tasks.write(self, write, self._written, self._failed)
 
     def _written(self, result: object) -> None:
+        done, waiting = self._queue[0][1], len(self._queue)
         try:
             if isinstance(result, Change) and result.values:
                 self.changed.emit(result)
                 self.refresh_labels()
-            if done := self._queue[0][1]:
+            if done and (interjected := len(self._queue) - waiting):
+                self._queue.insert(1 + interjected, (lambda _: None, lambda _: done(result)))
+            elif done:
                 done(result)
         finally:
             self._next()

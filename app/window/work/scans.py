@@ -55,9 +55,10 @@ class Scans(QObject):
         self._waiting = [collection, *(each for each in self._waiting if each.id != collection.id)]
         self._advance()
 
-    def enqueue(self, collection: Collection) -> None:
-        if not self.includes(collection):
-            self._waiting.append(collection)
+    def enqueue(self, *collections: Collection) -> None:
+        unfinished = set(self.unfinished)
+        if new := [each for each in collections if each.id not in unfinished]:
+            self._waiting += new
             self._advance()
 
     def stop(self, collection: Collection) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from core.errors import CancelledError
+from core.memory import give_back
 from core.progress import Progress, Step
 
 T = TypeVar("T")
@@ -97,7 +98,7 @@ class Tasks(QObject):
         self, owner: QObject, work: Callable[[], T], done: Done[T] = None, failed: Failed = None
     ) -> None:
         """Work that may take long, and that nobody is waiting for."""
-        self._submit(self._bulk, owner, work, done, failed)
+        self._submit(self._bulk, owner, partial(_tidily, work), done, failed)
 
     def idle(
         self, owner: QObject, work: Callable[[], T], done: Done[T] = None, failed: Failed = None
@@ -111,7 +112,7 @@ class Tasks(QObject):
             self._wait_while(lambda: self._awaited > 0)
             if self.closed:
                 raise CancelledError
-            return work()
+            return _tidily(work)
 
         self._submit(self._idle, owner, later, done, failed)
 
@@ -216,3 +217,10 @@ class Tasks(QObject):
     def _call(self, call: Callable[[], object]) -> None:
         if not self.closed:
             call()
+
+
+def _tidily(work: Callable[[], T]) -> T:
+    """Each thread has a heap of its own, so what one has freed would be of no use to the next."""
+    result = work()
+    give_back()
+    return result

@@ -20,7 +20,7 @@ class Upkeep(QObject):
         super().__init__(context)
         self._context = context
         self._store = context.library.store
-        self._learning = Latest(self, context.tasks.bulk)
+        self._learning = Latest(self, context.tasks.idle)
         self._looking = Latest(self, context.tasks.write)
         self._generation = self._store.photos.generation()
         self._collections = self._store.collections.all()
