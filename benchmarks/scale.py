@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.data import SHARED_DATA, library_of
@@ -38,9 +39,8 @@ def small_commands() -> None:
         print(f"| `{arguments[0]}` | {taken:.2f} | {taken / baseline:.1f}× |")
 
 
-def at_size(count: int, scratch: Path) -> list[str]:
+def at_size(count: int, scratch: Path) -> dict[str, str]:
     place = shutil.copytree(synthetic_library(count), scratch / str(count))
-    disk = sum(path.stat().st_size for path in place.rglob("*") if path.is_file())
     with Library(place) as library:
         [collection] = library.store.collections.all()
         [root] = collection.roots
@@ -48,25 +48,31 @@ def at_size(count: int, scratch: Path) -> list[str]:
         library.scan(collection)
         rescan = typical_seconds(lambda: library.scan(collection))
         walk = typical_seconds(lambda: bare_walk(root))
-    commands = ["list", "--json"], ["suggest", root, "--json"], ["decide", "keep", one]
-    times = [seconds(lambda c=c: python("-m", "app", "--library", place, *c)) for c in commands]
-    return [
-        f"{count:,}",
-        f"{rescan / walk:.1f}× ({rescan:.3f} s)",
-        *(f"{taken:.1f} s" for taken in times),
-        f"{disk / count / 1000:.0f} KB",
-    ]
+    results = {"Unchanged rescan, against a bare walk": f"{rescan / walk:.1f}× ({rescan:.3f} s)"}
+    for name, arguments in {
+        "`list --json`": ["list", "--json"],
+        "`list --json` again": ["list", "--json"],
+        "`suggest --json`": ["suggest", root, "--json"],
+        "`suggest --json` again": ["suggest", root, "--json"],
+        "`decide`": ["decide", "keep", one],
+        "`confirm`, with its retraining": ["confirm", root],
+        "`collections`": ["collections"],
+        "`undo` of that `confirm`": ["undo"],
+    }.items():
+        taken = seconds(partial(python, "-m", "app", "--library", place, *arguments))
+        results[name] = f"{taken:.1f} s"
+    disk = sum(path.stat().st_size for path in place.rglob("*") if path.is_file())
+    return results | {"Disk for each photo, after all that": f"{disk / count / 1000:.0f} KB"}
 
 
 def main() -> None:
     small_commands()
-    print(
-        "\n| Photos | Rescan against a bare walk | `list` | `suggest` | `decide` | Disk a photo |"
-    )
-    print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for count in SIZES:
-            print(f"| {' | '.join(at_size(count, Path(scratch)))} |")
+        results = [at_size(count, Path(scratch)) for count in SIZES]
+    print(f"\n| Synthetic photos | {' | '.join(f'{count:,}' for count in SIZES)} |")
+    print("|---" * (len(SIZES) + 1) + "|")
+    for name in results[0]:
+        print(f"| {name} | {' | '.join(each[name] for each in results)} |")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,6 @@ from benchmarks.camera_photos import camera_photos
 from benchmarks.data import CACHE, ROOT
 from benchmarks.synthetic import synthetic_library
 from benchmarks.timing import typical_seconds
-from core.library import Library
 
 _COUNTS = (1000, 10_000, 100_000)
 _BARE_WINDOW = (
@@ -56,6 +55,7 @@ def main(counts: Sequence[int] = _COUNTS) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         _real_photos(Path(scratch))
         _synthetic(Path(scratch), counts)
+        _commands(Path(scratch), max(counts))
 
 
 def _real_photos(scratch: Path) -> None:
@@ -81,11 +81,9 @@ def _synthetic(scratch: Path, counts: Sequence[int]) -> None:
     bare = typical_seconds(lambda: subprocess.run([sys.executable, "-c", _BARE_WINDOW], check=True))
     results = []
     for count in counts:
-        folder = scratch / "synthetic"
-        shutil.rmtree(folder, ignore_errors=True)
-        shutil.copytree(synthetic_library(count), folder)
-        _apart(_rank, folder)
-        results.append(_launch(folder) | _apart(window_trials.browse, folder))
+        folder = _fresh_copy(scratch, count)
+        first = {"first": _launch(folder)["photos"]}
+        results.append(first | _launch(folder) | _apart(window_trials.browse, folder))
 
     def line(title: str, target: str, key: str, unit: Callable[[float], str]) -> list[str]:
         return [title, target, *(unit(result[key]) for result in results)]
@@ -95,20 +93,29 @@ def _synthetic(scratch: Path, counts: Sequence[int]) -> None:
         line("Launch to a usable window", "1.5 s", "window", "{:.2f} s".format),
         line("The same, against a bare Qt window", "", "window", lambda s: f"{s / bare:.1f}×"),
         line("Launch to its photos and highlights", "", "photos", "{:.2f} s".format),
+        line("The same the first time, with nothing ranked", "", "first", "{:.2f} s".format),
         line("Frame while scrolling, 95th percentile", "16 ms", "scroll", _ms),
+        line("The same while it is ranked again, after a decision", "16 ms", "ranking", _ms),
         line("Frame while dragging the scroll bar, 95th percentile", "16 ms", "drag", _ms),
         line("Toggle to paint, with its write, 95th percentile", "16 ms", "toggle", _ms),
         line("Longest stall while it opens and is rescanned", "50 ms", "opening", _ms),
         line("Longest stall during Done and the retraining", "50 ms", "retrain", _ms),
         line("Peak memory while browsing", "800 MB", "memory", _mb),
-        line("Peak memory after learning from every photo", "", "memory after", _mb),
+        line("Peak memory after learning from every photo", "800 MB", "memory after", _mb),
     )
 
 
-def _rank(folder: Path) -> None:
-    """As for anyone who has opened the collection before."""
-    with Library(folder) as library:
-        library.curator.open(library.store.collections.all()[0])
+def _commands(scratch: Path, count: int) -> None:
+    results = _apart(window_trials.commands, _fresh_copy(scratch, count))
+    _table(
+        [f"Among {count:,} synthetic photos", "Until its work ends", "Longest stall"],
+        *([name, f"{taken:.2f} s", _ms(stall)] for name, (taken, stall) in results.items()),
+    )
+
+
+def _fresh_copy(scratch: Path, count: int) -> Path:
+    shutil.rmtree(scratch / "synthetic", ignore_errors=True)
+    return shutil.copytree(synthetic_library(count), scratch / "synthetic")
 
 
 def _launch(folder: Path) -> dict[str, float]:

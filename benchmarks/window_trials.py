@@ -134,12 +134,59 @@ def browse(library: Path) -> dict[str, float]:
 
     result["memory"] = memory.peak
 
+    learned = []
+    app.context.taste_changed.connect(lambda: learned.append(True))
+    app.wait(lambda: learned)  # from here, the whole collection is ranked again in the background
+    result["ranking"] = _p95([frame(top % bar.maximum()) for top in range(0, 4000, 40)])
+    app.settle()
+
     stalls.take()
     for key in ("Space", "Ctrl+Shift+D"):
         app.press(key)
         app.rest(1.5)  # retraining begins after a pause
         app.settle()
     result |= {"retrain": stalls.take(), "memory after": memory.peak}
+    app.close()
+    return result
+
+
+def commands(library: Path) -> dict[str, tuple[float, float]]:
+    """For each, the time until its work ends, and the longest stall until any retraining has."""
+    app = _open(library)
+    app.settle()
+    stalls, result = Stalls(), {}
+    context, [whole] = app.context, app.library.store.collections.all()
+    profiles = app.window.sidebar.profile
+
+    def step(name: str, command: Callable[[], object]) -> None:
+        stalls.take()
+        taken = seconds(lambda: (command(), app.settle()))
+        app.rest(1)  # retraining begins after a pause
+        app.settle()
+        result[name] = taken, stalls.take()
+
+    def keys(*keys: str) -> Callable[[], object]:
+        return lambda: [app.press(key) for key in keys]
+
+    def remove() -> None:
+        app.window.collections.remove(whole)
+        app.push("Remove", app.dialog())
+
+    step("Change the amount", lambda: app.curate.amount.slider.setValue(30))
+    step("Go through the seven filters", keys(*["\\"] * 7))
+    step("Open every stack", keys("Shift+S"))
+    step("Select all", keys("Ctrl+A"))
+    step("Reject them all", keys("X"))
+    step("Undo that", keys("Ctrl+Z"))
+    step("Stack two photos", keys("Home", "Shift+Right", "Ctrl+G"))
+    step("Done", keys("Ctrl+Shift+D"))
+    step("Open My taste", keys("Ctrl+3"))
+    app.press("Ctrl+1")
+    step("Switch to a new profile", lambda: profiles.switch_to_name("Guest"))
+    trips = app.library.add(sorted(Path(whole.roots[0]).iterdir()))
+    step("List each folder of 500 as a collection", context.collections_changed.emit)
+    step("Open one of those", lambda: context.open_collection(trips[0]))
+    step("Remove the whole collection", remove)
     app.close()
     return result
 
