@@ -1,5 +1,6 @@
 """The entry point: global options, the list of commands, and how failures end."""
 
+import atexit
 import gc
 import io
 import logging
@@ -120,6 +121,7 @@ def run(arguments: list[str] | None = None) -> None:
     """Exits with 0 when done, 1 on failure and 2 on wrong usage."""
     multiprocessing.freeze_support()
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    atexit.register(gc.freeze)  # or the exit would search all that is loaded for cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

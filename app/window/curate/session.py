@@ -155,7 +155,7 @@ class Session(QObject):
         self._sorting.drop()
         self._present(photos)
         self.loaded.emit()
-        if not self._places_loaded and any(event.position for event in review.events):
+        if self._lacks_places:
             self._sort()
         self._judge()
         self._show_found()
@@ -180,7 +180,8 @@ class Session(QObject):
         assert review
 
         def take(orders: Orders) -> None:
-            before, self._orders, self._places_loaded = self._orders, orders, True
+            before, self._orders = self._orders, orders
+            self._places_loaded |= any(event.position for event in orders.layout.events)
             if before and before.layout is orders.layout:
                 self._orders = replace(before, headings=orders.headings)
                 if self.order == BY_TIME:
@@ -194,7 +195,12 @@ class Session(QObject):
 
     def _sort_in_pool(self, *task: Any) -> None:
         tasks = self._context.tasks
-        (tasks.run if self._places_loaded else tasks.idle)(*task)
+        (tasks.idle if self._lacks_places else tasks.run)(*task)
+
+    @property
+    def _lacks_places(self) -> bool:
+        events = self._orders.layout.events if self._orders and not self._places_loaded else []
+        return any(event.position for event in events)
 
     def _judge(self) -> None:
         def take(better: bool) -> None:

@@ -101,8 +101,9 @@ class PhotoCommands(QObject):
         stack = model.photos.stack
         rows = rows[stack[rows] != ALONE]
         if not self._views.comparing:
-            closed = [row for row in rows if model.is_closed(row)]
-            rows = np.union1d(rows, np.flatnonzero(np.isin(stack, stack[closed])))
+            leaving = np.isin(stack, stack[rows[model.are_closed(rows)]])
+            leaving[rows] = True
+            rows = np.flatnonzero(leaving)
         self.marking.restack(rows, together=False)
 
     def _find_similar(self) -> None:

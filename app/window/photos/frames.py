@@ -70,6 +70,9 @@ class Frames(QWidget):
         self._hint.setText(_HINTS[pairwise])
         self._model.make_current(rows[first])
 
+    def clear(self) -> None:
+        self.rows, self._ids = [], np.empty(0, np.int64)
+
     def step(self, by: int) -> None:
         index = self._index()
         if not self._pairwise:

@@ -49,10 +49,11 @@ class PhotoModel(QObject):
         """The selected rows, in the order shown."""
         return self.rows[self.selected[self.rows]]
 
-    def is_closed(self, row: int) -> bool:
-        """Whether this row is shown for, or hidden in, a closed stack."""
-        position = self.position_of[row]
-        return bool(position != NOWHERE and self.depth[position] > 1 and not self._opened[row])
+    def are_closed(self, rows: Rows | int) -> Flags:
+        """Whether each row is shown for, or hidden in, a closed stack."""
+        position = self.position_of[rows]
+        closed: Flags = (position != NOWHERE) & (self.depth[position] > 1) & ~self._opened[rows]
+        return closed
 
     def heading(self, section: int) -> Heading:
         assert self.arrangement.section is not None

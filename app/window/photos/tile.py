@@ -46,7 +46,7 @@ class Tile(NamedTuple):
     def at(cls, model: PhotoModel, position: int, rect: QRect, hovered: bool = False) -> "Tile":
         photos, row = model.photos, int(model.rows[position])
         photo_id, depth = int(photos.ids[row]), int(model.depth[position])
-        closed, number, stack = model.is_closed(row), int(model.frame_number[position]), ""
+        closed, number, stack = bool(model.are_closed(row)), int(model.frame_number[position]), ""
         if closed:
             kept, _ = model.kept_in(position, position + 1)
             stack = f"{kept} of {depth} kept" if kept > photos.keep[row] else str(depth)

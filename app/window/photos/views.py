@@ -151,12 +151,14 @@ class Views(QStackedWidget):
         first = max(0, min(model.position, len(model) - 2))
         for rows in (model.selection(), np.append(order[np.isin(order, frames)], hidden)):
             if len(rows) > 1:
-                return [int(row) for row in rows]
+                return list(rows.tolist())
         return [int(row) for row in model.rows[first : first + _NEIGHBOURS]]
 
     def _present(self) -> None:
         by_view = {View.GRID: self.grid, View.LOUPE: self.loupe}
         widget = by_view.get(self.view, self.frames) if len(self._model) else self.placeholder
+        if not self.comparing:
+            self.frames.clear()
         had_focus = self.hasFocus()
         self.setFocusProxy(widget)
         self.setCurrentWidget(widget)

@@ -22,6 +22,7 @@ from app.window.work.image_cache import Wish
 from app.window.work.latest import Latest
 from core.curation.verdicts import own_keeps
 from core.library import Library
+from core.scanning.report import ScanReport
 from core.store.collections import Collection
 from core.wording import counted
 
@@ -79,7 +80,7 @@ class CollectionList(QListWidget):
         for signal in (context.collections_changed, context.photos_changed, context.marks_replaced):
             signal.connect(self.reload)
         context.edits.replayed.connect(lambda *_: self.reload())
-        context.scans.finished.connect(lambda *_: self._probe())
+        context.scans.finished.connect(self._note_scan)
         context.scans.changed.connect(self._describe)
         context.collection_opened.connect(self._mark_open)
         context.images.thumbnails.arrived.connect(self._repaint_cover)
@@ -112,6 +113,12 @@ class CollectionList(QListWidget):
         self._describe()
         self._mark_open()
         self._probe()
+
+    def _note_scan(self, collection: Collection, report: ScanReport | None) -> None:
+        """In a long queue of scans, look at every drive again only when there is news."""
+        news = report and report.offline != (collection.id in self._offline)
+        if news or not self._context.scans.unfinished:
+            self._probe()
 
     def _probe(self) -> None:
         library, summaries = self._context.library, self.summaries

@@ -36,7 +36,7 @@ class Edits(QObject):
         self._changed_elsewhere = False
 
     def submit(self, edit: "Callable[[Curator], T]", done: Done[T] = None) -> None:
-        """Run `edit` on the writing thread. If it returns a `Change`, every view shows it first."""
+        """Run `edit` on the writing thread. Every view takes in its `Change` before `done` runs."""
         if self._tasks.closed:
             return
         self._queue.append((edit, done))
@@ -73,6 +73,8 @@ class Edits(QObject):
             self._look_for_others()
             result = edit(self._library.curator)
             self._seen = self._library.store.revisions.latest()
+            if isinstance(result, Change):
+                _ = result.photo_ids  # so that the window's thread need not gather them
             return result
 
         self._tasks.write(self, write, self._written, self._failed)
