@@ -11,7 +11,7 @@ from core.archive.jpegs import encode, read_pixels, shrink
 from core.archive.ledger import Entry, Item, Role
 from core.archive.manifests import sha256
 from core.archive.sidecar import fresh_sidecar, sidecar_path
-from core.archive.working import DECODE_THREADS, Meter, decoding, in_order
+from core.archive.working import DECODE_THREADS, Meter, in_order, on_a_free_core
 from core.photos.kinds import is_raw
 from core.photos.records import UnreadablePhotoError
 from core.progress import Progress
@@ -72,7 +72,7 @@ def update_previews(bag: Bag, damaged: Collection[str], progress: Progress) -> N
 
     def stage(entry: Entry) -> tuple[Entry, list[Move]]:
         try:
-            aspect, jpegs = _previews(within(entry.original.path))
+            aspect, jpegs = on_a_free_core(lambda: _previews(within(entry.original.path)))
         except UnreadablePhotoError:
             return entry, []
         before = {item.path: item for item in entry.items}
@@ -103,12 +103,11 @@ def update_previews(bag: Bag, damaged: Collection[str], progress: Progress) -> N
 
 def _previews(path: str) -> tuple[float, dict[Role, bytes]]:
     """The picture's aspect ratio, and its JPEGs."""
-    with decoding:
-        preview = read_pixels(path, _PREVIEW_EDGE)
-        height, width, _ = preview.shape
-        large = small = encode(preview, _QUALITY)
-        if max(height, width) > _THUMBNAIL_EDGE:
-            small = encode(shrink(preview, _THUMBNAIL_EDGE), _QUALITY)
+    preview = read_pixels(path, _PREVIEW_EDGE)
+    height, width, _ = preview.shape
+    large = small = encode(preview, _QUALITY)
+    if max(height, width) > _THUMBNAIL_EDGE:
+        small = encode(shrink(preview, _THUMBNAIL_EDGE), _QUALITY)
     return round(width / height, 3), {Role.PREVIEW: large, Role.THUMBNAIL: small}
 
 

@@ -19,7 +19,7 @@ from core.archive.selection import Keeper
 from core.archive.sources import Families, Source, SourceError, from_any, original, read_checksum
 from core.archive.staging import Staged, Staging, scratch_in
 from core.archive.tally import Tally
-from core.archive.working import COPYING, DECODE_THREADS, Meter, decoding, in_order
+from core.archive.working import COPYING, DECODE_THREADS, Meter, in_order, on_a_free_core
 from core.durable import sync_folder
 from core.photos.own_files import EXPORT_MARKER
 from core.photos.records import UnreadablePhotoError
@@ -137,7 +137,8 @@ def _sharing_copy(copy: PhotoFile, keeper: Keeper, options: Options) -> bytes:
     read_checksum(original(copy))  # or another picture under the same name would be shared
     tags = sharing_tags(keeper.description, options.with_location)
     try:
-        with decoding:
-            return encode(read_pixels(copy.path, options.long_edge), _SHARING_QUALITY, tags)
+        return on_a_free_core(
+            lambda: encode(read_pixels(copy.path, options.long_edge), _SHARING_QUALITY, tags)
+        )
     except UnreadablePhotoError as error:
         raise SourceError(copy.path, str(error)) from error

@@ -16,9 +16,9 @@ R = TypeVar("R")
 
 # Enough to hash one file while another is flushed; more would make a hard disk seek.
 DISK_THREADS = 4
-# Those that wait for the disk leave their turn at `decoding` to others, so no core is idle.
+# Enough to keep every core decoding while other pictures are flushed.
 DECODE_THREADS = usable_cores() + DISK_THREADS
-decoding = threading.BoundedSemaphore(usable_cores())
+_decoders = ThreadPoolExecutor(usable_cores(), thread_name_prefix="decoder")
 # Handing a small file to a thread costs more than reading it.
 _BATCH_BYTES = 1 << 20
 _BATCH_ITEMS = 32
@@ -48,6 +48,11 @@ class Meter:
             if now - self._reported >= _REPORT_SECONDS or before < self._done == self._total:
                 self._reported = now
                 self._progress.report(self._label, self._done, self._total, self._unit)
+
+
+def on_a_free_core(work: Callable[[], R]) -> R:
+    """Always on the same few threads, since each keeps the memory of its largest picture."""
+    return _decoders.submit(work).result()
 
 
 @contextmanager
