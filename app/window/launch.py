@@ -84,7 +84,7 @@ def settle_in(window: MainWindow) -> None:
     """What is done once in a process, after its window is up."""
     gc.freeze()  # or each full collection would walk all of Qt's bindings again
     # Or its imports would compete with the first frames that show photos.
-    window.context.tasks.decode(window, Image.preinit)
+    QTimer.singleShot(0, lambda: window.context.tasks.decode(window, Image.preinit))
     if window.context.collection is None:  # a drop is all that can come next
         QTimer.singleShot(0, window.context.scans.warm_up)
 
