@@ -6,13 +6,15 @@ The fp32 embeddings take several minutes the first time, and are kept.
 import csv
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from benchmarks import fp32
 from benchmarks.data import CACHE, SHARED_DATA
-from core.vision.conversion import TOKEN_WEIGHTS
+from core.vision import towers
+from core.vision.conversion import CALIBRATION, TOKEN_WEIGHTS
 from core.vision.image_encoder import ImageEncoder, pixel_values
 from core.vision.models import Models
 from core.vision.records import Floats
@@ -40,6 +42,13 @@ def exact_texts(encoder: TextEncoder, texts: Sequence[str]) -> Floats:
     return unit_length(np.vstack([embedding for (embedding,) in rows]))
 
 
+def embedder(tower: Path | bytes) -> Encode:
+    session = open_session(tower)
+    return lambda photo: unit_length(
+        session.run(["embedding"], {"pixel_values": pixel_values(photo)})[0][0]
+    )
+
+
 def recall_at_1(texts: Floats, photos: Floats) -> float:
     return float(np.mean((texts @ photos.T).argmax(axis=1) == np.arange(len(texts))))
 
@@ -60,10 +69,9 @@ def main() -> None:
     models = Models()
     models.prepare()
     images, words = ImageEncoder(models), TextEncoder(models)
-    session = open_session(fp32.image_tower())
-
-    def exact(photo: Image.Image) -> Floats:
-        return unit_length(session.run(["embedding"], {"pixel_values": pixel_values(photo)})[0][0])
+    exact = embedder(fp32.image_tower())
+    with np.load(CALIBRATION) as calibration:
+        unmerged = embedder(towers.image_tower(fp32.checkpoint(), calibration, merges={}))
 
     def quick(photo: Image.Image) -> Floats:
         return images.encode(photo)[0]
@@ -83,7 +91,8 @@ def main() -> None:
     print(f"| Towers | Mean cosine | Least cosine | {' | '.join(LANGUAGES)} | Image speed |")
     print("|---" * (4 + len(LANGUAGES)) + "|")
     report("fp32", exact, exact_photos, exact_captions)
-    report("8-bit", quick, np.array([quick(photo) for photo in photos]), quick_captions)
+    for name, encode in {"8-bit": unmerged, "8-bit with merging, as shipped": quick}.items():
+        report(name, encode, np.array([encode(photo) for photo in photos]), quick_captions)
     cosine = np.sum(quick_captions * exact_captions, axis=1).mean()
     print(f"\n{len(photos)} photos. Mean cosine of the 8-bit text tower to fp32: {cosine:.4f}.")
 

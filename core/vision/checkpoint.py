@@ -1,13 +1,13 @@
 """SigLIP 2's weights, read one layer at a time from its safetensors file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from safetensors import safe_open
 
-from core.vision.linear import Affine
+from core.vision.linear import Affine, side_by_side
 from core.vision.records import Floats
 
 LAYERS = 12
@@ -20,25 +20,11 @@ class Block(NamedTuple):
     """One transformer layer."""
 
     attention_norm: Affine
-    query: Affine
-    key: Affine
-    value: Affine
+    attention_in: Affine  # the queries, keys and values, side by side
     attention_out: Affine
     mlp_norm: Affine
     mlp_in: Affine
     mlp_out: Affine
-
-
-_BLOCK_PARTS = (
-    "layer_norm1",
-    "self_attn.q_proj",
-    "self_attn.k_proj",
-    "self_attn.v_proj",
-    "self_attn.out_proj",
-    "layer_norm2",
-    "mlp.fc1",
-    "mlp.fc2",
-)
 
 
 class Checkpoint:
@@ -53,7 +39,16 @@ class Checkpoint:
     def affine(self, name: str) -> Affine:
         return Affine(self.tensor(f"{name}.weight").T, self.tensor(f"{name}.bias"))
 
-    def blocks(self, tower: str) -> Iterator[Block]:
-        for index in range(LAYERS):
-            prefix = f"{tower}.encoder.layers.{index}"
-            yield Block(*(self.affine(f"{prefix}.{part}") for part in _BLOCK_PARTS))
+    def blocks(self, tower: str, indices: Iterable[int] = range(LAYERS)) -> Iterator[Block]:
+        for index in indices:
+            yield self._block(f"{tower}.encoder.layers.{index}")
+
+    def _block(self, prefix: str) -> Block:
+        return Block(
+            self.affine(f"{prefix}.layer_norm1"),
+            side_by_side([self.affine(f"{prefix}.self_attn.{part}_proj") for part in "qkv"]),
+            self.affine(f"{prefix}.self_attn.out_proj"),
+            self.affine(f"{prefix}.layer_norm2"),
+            self.affine(f"{prefix}.mlp.fc1"),
+            self.affine(f"{prefix}.mlp.fc2"),
+        )

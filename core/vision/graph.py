@@ -14,9 +14,9 @@ _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {
     "DynamicQuantizeMatMul",
     "FastGelu",
+    "FusedMatMul",
     "MatMulIntegerToFloat",
     "MatMulNBits",
-    "MultiHeadAttention",
 }
 
 
@@ -36,12 +36,18 @@ class Graph:
 
     def __call__(self, operator: str, /, *operands: Operand, **attributes: Any) -> str:
         """Add an operator, and return the name of its result."""
-        result = f"{operator}_{len(self._graph.node)}"
+        return self.many(1, operator, *operands, **attributes)[0]
+
+    def many(
+        self, count: int, operator: str, /, *operands: Operand, **attributes: Any
+    ) -> list[str]:
+        """Add an operator that has several results."""
+        results = [f"{operator}_{len(self._graph.node)}_{index}" for index in range(count)]
         inputs = [self._name(operand) for operand in operands]
         domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
-        node = helper.make_node(operator, inputs, [result], domain=domain, **attributes)
+        node = helper.make_node(operator, inputs, results, domain=domain, **attributes)
         self._graph.node.append(node)
-        return result
+        return results
 
     def finish(self, outputs: Mapping[str, str]) -> bytes:
         """The serialised model, with these values as its named float outputs."""

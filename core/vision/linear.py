@@ -1,6 +1,6 @@
 """Linear layers in an ONNX graph: exact, and in three kinds of 8-bit arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +20,15 @@ class Affine(NamedTuple):
     weight: Floats
     bias: Floats
 
+    def split(self, parts: int) -> list["Affine"]:
+        return list(map(Affine, np.hsplit(self.weight, parts), np.split(self.bias, parts)))
+
 
 Linear = Callable[[Graph, str, Affine], str]
+
+
+def side_by_side(layers: Sequence[Affine]) -> Affine:
+    return Affine(*map(np.hstack, zip(*layers, strict=True)))
 
 
 def to_int8(values: Floats, axis: int) -> tuple[NDArray[np.int8], Floats]:

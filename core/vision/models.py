@@ -16,7 +16,7 @@ from core.vision import hub
 
 _FAMILY = "siglip2-b16-224"
 # Raise the number whenever a change alters the converted files or any result of analysis.
-ENCODER_VERSION = f"{_FAMILY}-v3"
+ENCODER_VERSION = f"{_FAMILY}-v4"
 
 IMAGE_TOWER = f"{ENCODER_VERSION}-image.onnx"
 TEXT_TOWER = f"{ENCODER_VERSION}-text.onnx"

@@ -6,12 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from core.vision import linear
-from core.vision.checkpoint import HEAD_WIDTH, HEADS, WIDTH, Block, Checkpoint
+from core.vision.checkpoint import HEAD_WIDTH, HEADS, LAYERS, WIDTH, Block, Checkpoint
 from core.vision.graph import Graph
 from core.vision.linear import Affine, Linear
+from core.vision.merging import Merge, Tokens, merged
 from core.vision.records import Floats
 
-_STYLE_LAYER = 8  # counted from 0
+# Layers are counted from 0.
+_STYLE_LAYER = 8
+# The layers after whose attention tokens are merged, and the least worth that keeps a token.
+MERGES = {4: 5.2, 6: 5.0, 8: 6.5}
+_FEWEST_TOKENS = 40  # a close-up of the eyes has 36, and is left alone
+_IMPORTANCE = 0.5  # the power to which a token's predicted share of the embedding is raised
 
 # For each "layer.place" that `image_tower` can expose: the centre and spread of each channel.
 Calibration = Mapping[str, Floats]
@@ -19,90 +25,147 @@ Calibration = Mapping[str, Floats]
 
 class _Arithmetic(NamedTuple):
     usual: Linear
+    after_attention: Linear
     after_gelu: Linear
+    gelu: str = "FastGelu"  # the tanh form, which the model was trained with
 
 
-_EXACT = _Arithmetic(linear.exact, linear.exact)
-_CALIBRATED = _Arithmetic(linear.int8_per_tensor, linear.int8_per_token)
-_BLOCKWISE = _Arithmetic(linear.int8_per_block, linear.int8_per_block)
+_EXACT = _Arithmetic(linear.exact, linear.exact, linear.exact)
+# The erf form of GELU has a quicker kernel, and differs by far less than one 8-bit step.
+_CALIBRATED = _Arithmetic(
+    linear.int8_per_tensor, linear.int8_per_tensor, linear.int8_per_token, "Gelu"
+)
+# With a single scale, this one product would cause a quarter of all the 8-bit error.
+_FIRST_LAYER = _CALIBRATED._replace(after_attention=linear.int8_per_block)
+_BLOCKWISE = _Arithmetic(linear.int8_per_block, linear.int8_per_block, linear.int8_per_block)
 
 
 def image_tower(
-    checkpoint: Checkpoint, calibration: Calibration | None = None, expose: bool = False
+    checkpoint: Checkpoint,
+    calibration: Calibration | None = None,
+    merges: Mapping[int, float] = MERGES,
+    expose: bool = False,
 ) -> bytes:
     """`pixel_values` (1 × 3 × height × width, from -1 to 1) → `embedding` and `style`.
 
-    The graph is 8-bit when given a calibration, and exact otherwise. With `expose`, the
-    activations that a calibration describes are outputs too.
+    Given a calibration, the graph is 8-bit and merges tokens as `merges` says. Otherwise it is
+    exact. With `expose`, what a calibration is made from are outputs too.
     """
     graph = Graph()
-    x = _patches(graph, checkpoint)
+    tokens = Tokens(_patches(graph, checkpoint))
     outputs = {}
     for index, block in enumerate(checkpoint.blocks("vision_model")):
+        arithmetic, merge = _EXACT, None
         if calibration:
-            x, places = _layer(graph, x, _smoothed(block, calibration, index), _CALIBRATED)
-        else:
-            x, places = _layer(graph, x, block, _EXACT)
+            block = _smoothed(block, calibration, index)
+            arithmetic = _CALIBRATED if index else _FIRST_LAYER
+            if index in merges:
+                importance = _IMPORTANCE * calibration[f"{index}.importance"]
+                emphasis = _emphasis(checkpoint, index)
+                merge = Merge(merges[index], _FEWEST_TOKENS, importance, emphasis)
+        tokens, places = _layer(graph, tokens, block, arithmetic, merge)
         if index == _STYLE_LAYER:
-            outputs["style"] = _style(graph, x)
+            outputs["style"] = _style(graph, tokens)
         if expose:
             outputs |= {f"{index}.{place}": value for place, value in places.items()}
-    x = _norm(graph, x, checkpoint.affine("vision_model.post_layernorm"))
-    return graph.finish({"embedding": _pooling_head(graph, checkpoint, x), **outputs})
+    apply = linear.int8_per_block if calibration else linear.exact
+    outputs["embedding"], pooling = _pooling_head(graph, checkpoint, tokens, apply)
+    return graph.finish(outputs | {"pooling": pooling} if expose else outputs)
 
 
 def text_tower(checkpoint: Checkpoint, int8: bool) -> bytes:
     """`tokens` (texts × 64 × 768, rows of the token table) → `embedding`."""
     graph = Graph()
     positions = checkpoint.tensor("text_model.embeddings.position_embedding.weight")
-    x = graph("Add", graph.input("tokens", np.float32, ["texts", *positions.shape]), positions)
+    rows = graph.input("tokens", np.float32, ["texts", *positions.shape])
+    tokens = Tokens(graph("Add", rows, positions))
     for block in checkpoint.blocks("text_model"):
-        x, _ = _layer(graph, x, block, _BLOCKWISE if int8 else _EXACT)
-    last = graph("Gather", x, -1, axis=1)
+        tokens, _ = _layer(graph, tokens, block, _BLOCKWISE if int8 else _EXACT)
+    last = graph("Gather", tokens.values, -1, axis=1)
     last = _norm(graph, last, checkpoint.affine("text_model.final_layer_norm"))
     head = checkpoint.affine("text_model.head")
     return graph.finish({"embedding": linear.exact(graph, last, head)})
 
 
 def _layer(
-    graph: Graph, x: str, block: Block, arithmetic: _Arithmetic
-) -> tuple[str, dict[str, str]]:
-    """A transformer layer's result, and the inputs of those linear layers that can be smoothed."""
+    graph: Graph, tokens: Tokens, block: Block, arithmetic: _Arithmetic, merge: Merge | None = None
+) -> tuple[Tokens, dict[str, str]]:
+    """A transformer layer's result, and the values inside it that a calibration describes."""
     apply = arithmetic.usual
-    attention_in = _norm(graph, x, block.attention_norm)
-    projections = [
-        apply(graph, attention_in, part) for part in (block.query, block.key, block.value)
-    ]
-    attention_out = graph("MultiHeadAttention", *projections, num_heads=HEADS)
-    x = graph("Add", x, apply(graph, attention_out, block.attention_out))
+    attention_in = _norm(graph, tokens.values, block.attention_norm)
+    attention_out = _attention(graph, apply(graph, attention_in, block.attention_in), tokens.sizes)
+    midway = graph(
+        "Add", tokens.values, arithmetic.after_attention(graph, attention_out, block.attention_out)
+    )
+    x, sizes = tokens._replace(values=midway)
+    if merge:
+        x, sizes = merged(graph, Tokens(x, sizes), merge)
     mlp_in = _norm(graph, x, block.mlp_norm)
-    hidden = graph("FastGelu", apply(graph, mlp_in, block.mlp_in))
+    hidden = graph(arithmetic.gelu, apply(graph, mlp_in, block.mlp_in))
     x = graph("Add", x, arithmetic.after_gelu(graph, hidden, block.mlp_out))
-    return x, {"attention_in": attention_in, "attention_out": attention_out, "mlp_in": mlp_in}
+    return Tokens(x, sizes), {
+        "attention_in": attention_in,
+        "attention_out": attention_out,
+        "midway": midway,
+        "mlp_in": mlp_in,
+    }
+
+
+def _attention(graph: Graph, projections: str, sizes: str | None) -> str:
+    by_head = graph("Reshape", projections, [0, 0, 3 * HEADS, HEAD_WIDTH])
+    by_head = graph("Transpose", by_head, perm=[0, 2, 1, 3])
+    queries, keys, values = graph.many(3, "Split", by_head, axis=1, num_outputs=3)
+    scores = graph("FusedMatMul", queries, keys, transB=1, alpha=HEAD_WIDTH**-0.5)
+    mixed = graph("MatMul", _attended(graph, scores, sizes), values)
+    return graph("Reshape", graph("Transpose", mixed, perm=[0, 2, 1, 3]), [0, 0, WIDTH])
+
+
+def _attended(graph: Graph, scores: str, sizes: str | None) -> str:
+    """A merged token draws the attention of all its patches."""
+    return graph("Softmax", graph("Add", scores, graph("Log", sizes)) if sizes else scores)
 
 
 def _norm(graph: Graph, x: str, norm: Affine) -> str:
     return graph("LayerNormalization", x, norm.weight, norm.bias, epsilon=1e-6)
 
 
-def _style(graph: Graph, x: str) -> str:
-    """The mean of the tokens, each normalised so that the few huge tokens do not drown it."""
+def _style(graph: Graph, tokens: Tokens) -> str:
+    """The mean of the patches, each normalised so that the few huge tokens do not drown it."""
     plain = Affine(np.ones(WIDTH, np.float32), np.zeros(WIDTH, np.float32))
-    return graph("ReduceMean", _norm(graph, x, plain), [1], keepdims=0)
+    normed = _norm(graph, tokens.values, plain)
+    if tokens.sizes:
+        shares = graph("LpNormalization", tokens.sizes, p=1)
+        return graph("MatMul", shares, graph("Squeeze", normed, [0]))
+    return graph("ReduceMean", normed, [1], keepdims=0)
+
+
+def _emphasis(checkpoint: Checkpoint, index: int) -> Floats:
+    """How closely the next few layers read each channel."""
+
+    def share(norm: Affine, layer: Affine) -> Floats:
+        energy: Floats = norm.weight**2 * np.square(layer.weight).sum(axis=1)
+        return energy / energy.mean()
+
+    here, *later = checkpoint.blocks("vision_model", range(LAYERS)[index : index + 3])
+    total = share(here.mlp_norm, here.mlp_in)
+    for block in later:
+        _, key, value = block.attention_in.split(3)
+        total += share(block.attention_norm, key) / 2 + share(block.attention_norm, value)
+        total += share(block.mlp_norm, block.mlp_in)
+    return np.asarray(np.sqrt(total))
 
 
 def _smoothed(block: Block, calibration: Calibration, index: int) -> Block:
     def smooth(source: Affine, layer: Affine, place: str) -> tuple[Affine, Affine]:
         return linear.smooth(source, layer, *calibration[f"{index}.{place}"])
 
-    projections = (block.query, block.key, block.value)
-    joined = Affine(*(np.concatenate(part, axis=-1) for part in zip(*projections, strict=True)))
-    attention_norm, joined = smooth(block.attention_norm, joined, "attention_in")
-    query, key, value = map(Affine, np.split(joined.weight, 3, axis=1), np.split(joined.bias, 3))
+    attention_norm, joined = smooth(block.attention_norm, block.attention_in, "attention_in")
+    query, key, value = joined.split(3)
     # Attention takes weighted means of the values, so scaling and shifting pass through it.
     value, attention_out = smooth(value, block.attention_out, "attention_out")
     mlp_norm, mlp_in = smooth(block.mlp_norm, block.mlp_in, "mlp_in")
-    return Block(attention_norm, query, key, value, attention_out, mlp_norm, mlp_in, block.mlp_out)
+    attention_in = linear.side_by_side([query, key, value])
+    return Block(attention_norm, attention_in, attention_out, mlp_norm, mlp_in, block.mlp_out)
 
 
 def _patches(graph: Graph, checkpoint: Checkpoint) -> str:
@@ -118,8 +181,10 @@ def _patches(graph: Graph, checkpoint: Checkpoint) -> str:
     return graph("Transpose", tokens, perm=[0, 2, 1])
 
 
-def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str) -> str:
-    """Attention from one learned probe.
+def _pooling_head(
+    graph: Graph, checkpoint: Checkpoint, tokens: Tokens, apply: Linear
+) -> tuple[str, str]:
+    """The embedding, and the attention from one learned probe that it was pooled by.
 
     The probe is constant, so it is folded into the keys; and the tokens are pooled before the
     value projection, not after it. The result is the same for a fraction of the work.
@@ -132,11 +197,13 @@ def _pooling_head(graph: Graph, checkpoint: Checkpoint, x: str) -> str:
     query = to_query @ checkpoint.tensor(f"{prefix}.probe").ravel() + query_bias
     to_scores = np.einsum("hd,hdw->wh", query, to_key) / HEAD_WIDTH**0.5
 
+    x = _norm(graph, tokens.values, checkpoint.affine("vision_model.post_layernorm"))
     scores = graph("Transpose", graph("MatMul", x, to_scores), perm=[0, 2, 1])
-    pooled = graph("MatMul", graph("Softmax", scores), x)
-    values = graph("MatMul", graph("Reshape", pooled, [HEADS, 1, WIDTH]), to_value.swapaxes(1, 2))
+    pooling = _attended(graph, scores, tokens.sizes)
+    pooled = graph("Reshape", graph("MatMul", pooling, x), [HEADS, 1, WIDTH])
+    values = graph("MatMul", pooled, to_value.swapaxes(1, 2))
     values = graph("Add", graph("Reshape", values, [1, WIDTH]), value_bias.ravel())
-    x = linear.exact(graph, values, checkpoint.affine(f"{prefix}.attention.out_proj"))
+    x = apply(graph, values, checkpoint.affine(f"{prefix}.attention.out_proj"))
     normed = _norm(graph, x, checkpoint.affine(f"{prefix}.layernorm"))
-    hidden = graph("FastGelu", linear.exact(graph, normed, checkpoint.affine(f"{prefix}.mlp.fc1")))
-    return graph("Add", x, linear.exact(graph, hidden, checkpoint.affine(f"{prefix}.mlp.fc2")))
+    hidden = graph("FastGelu", apply(graph, normed, checkpoint.affine(f"{prefix}.mlp.fc1")))
+    return graph("Add", x, apply(graph, hidden, checkpoint.affine(f"{prefix}.mlp.fc2"))), pooling

@@ -33,7 +33,9 @@ def cosines(vectors, expected):
 
 def test_the_8_bit_image_tower_matches_transformers(images, reference):
     vectors = [images.encode(real(name))[0] for name in reference["pictures"]]
-    assert cosines(vectors, reference["picture_vectors"]).min() > 0.99
+    agreement = cosines(vectors, reference["picture_vectors"])
+    assert agreement.mean() > 0.993
+    assert agreement.min() > 0.98  # merging tokens costs a detailed picture the most
 
 
 def test_tokens_match_transformers(words, reference):
