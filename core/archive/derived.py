@@ -7,13 +7,14 @@ from typing import NamedTuple
 from core.archive import layout
 from core.archive.bag import Bag, Move
 from core.archive.files import Interior, holds
-from core.archive.jpegs import encode, read_pixels, shrink
+from core.archive.jpegs import encode, read_pixels
 from core.archive.ledger import Entry, Item, Role
 from core.archive.manifests import sha256
 from core.archive.sidecar import fresh_sidecar, sidecar_path
 from core.archive.working import DECODE_THREADS, Meter, in_order, on_a_free_core
 from core.photos.kinds import is_raw
 from core.photos.records import UnreadablePhotoError
+from core.photos.resample import shrink
 from core.progress import Progress
 
 SIDECARS = "Writing sidecars"

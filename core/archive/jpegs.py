@@ -1,13 +1,11 @@
 """The JPEGs that exports make: gallery previews and sharing copies."""
 
-import math
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageCms
 from PIL.ExifTags import GPS, IFD, Base
 
@@ -15,11 +13,8 @@ from core.archive.description import Description
 from core.photos.decode import decode, finish, plain_reasons
 from core.photos.limits import photo_bytes
 from core.photos.records import UnreadablePhotoError
+from core.photos.resample import Pixels, shrink
 
-Pixels = NDArray[np.uint8]  # rows × columns × RGB
-
-_HARMLESS_STEP = 1.1
-_LOBES = 2
 _SRGB = 1
 # A profile's header says when it was made, which would make each run's files differ.
 _PROFILE_DATE = slice(24, 36)
@@ -34,23 +29,6 @@ def read_pixels(path: str, long_edge: int) -> Pixels:
             smaller = shrink(np.asarray(decoded.image), long_edge)
             decoded = replace(decoded, image=Image.fromarray(smaller))
         return np.asarray(finish(decoded, long_edge))
-
-
-def shrink(pixels: Pixels, long_edge: int) -> Pixels:
-    """As sharp as Pillow's bicubic filter, and as free of moiré, in a fraction of its time."""
-    height, width = pixels.shape[:2]
-    step = max(height, width) / long_edge
-    if step <= 1:
-        return pixels
-    if step > _HARMLESS_STEP:
-        # OpenCV's filter does not widen with the step, so what is too fine is taken out first.
-        reach = math.ceil(_LOBES * step)
-        offsets = np.arange(1 - reach, reach)
-        taps = np.sinc(offsets / step) * np.sinc(offsets / reach)
-        taps /= taps.sum()
-        pixels = np.asarray(cv2.sepFilter2D(pixels, -1, taps, taps), np.uint8)
-    size = max(1, round(width / step)), max(1, round(height / step))
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC), np.uint8)
 
 
 def encode(pixels: Pixels, quality: int, exif: Image.Exif | None = None) -> bytes:

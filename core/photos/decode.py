@@ -15,7 +15,7 @@ from core.photos.colour import ADOBE_RGB, to_srgb
 from core.photos.exif import Directory
 from core.photos.kinds import is_raw
 from core.photos.limits import MAX_PIXELS, MAX_SIDECAR_BYTES, photo_bytes, too_many_pixels
-from core.photos.pixels import ColourTags, Decoded
+from core.photos.pixels import ColourTags, Decoded, Size, fitted
 from core.photos.records import UnreadablePhotoError
 
 # Pillow refuses at twice its setting. Its warnings about large pictures and odd tags are nothing
@@ -68,7 +68,7 @@ def finish(decoded: Decoded, long_edge: int | None, quick: bool = False) -> Imag
     """
     image = decoded.image
     if long_edge and max(image.size) > long_edge:
-        image = fit(image, long_edge, quick)
+        image = _resized(image, fitted(image.size, long_edge), quick)
     colour = decoded.colour
     if colour == ColourTags() and any(tags.exif.is_adobe_rgb for tags in decoded.tags):
         colour = ADOBE_RGB
@@ -82,13 +82,11 @@ def finish(decoded: Decoded, long_edge: int | None, quick: bool = False) -> Imag
     return image
 
 
-def fit(image: Image.Image, long_edge: int, quick: bool = False) -> Image.Image:
-    scale = long_edge / max(image.size)
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+def _resized(image: Image.Image, size: Size, quick: bool) -> Image.Image:
     if quick and image.mode == "RGB":
-        import cv2
+        from core.photos.resample import quickly  # the window need not load OpenCV
 
-        return Image.fromarray(cv2.resize(np.asarray(image), size))
+        return Image.fromarray(quickly(np.asarray(image), size))
     return image.resize(size, Image.Resampling.BICUBIC)
 
 

@@ -14,6 +14,7 @@ _PLAIN = ("RGB", "L", "CMYK", "LAB")
 _STRIP_PIXELS = 1_100_000
 
 
+Size = tuple[int, int]  # width, height
 Box = tuple[int, int, int, int]
 Codes = tuple[int, int]  # primaries and transfer curve, as ITU-T H.273 numbers them
 
@@ -28,7 +29,7 @@ class Decoded:
     """A picture as its file stores it: perhaps reduced, but not turned or colour-managed."""
 
     image: Image.Image  # RGB, L, CMYK or LAB
-    full_size: tuple[int, int]  # before it is turned
+    full_size: Size  # before it is turned
     orientation: int  # as in EXIF: the turn that is still to be made
     colour: ColourTags
     tags: tuple[Tags, ...]  # the most trusted first
@@ -42,12 +43,17 @@ class Decoded:
         return digest.hexdigest()
 
 
-def reduction(size: tuple[int, int], least_edge: int | None) -> int:
+def reduction(size: Size, least_edge: int | None) -> int:
     """The largest whole factor that leaves the long edge at `least_edge` or more."""
     return max(1, max(size) // least_edge) if least_edge else 1
 
 
-def strips(size: tuple[int, int], factor: int = 1) -> list[Box]:
+def fitted(size: Size, long_edge: int) -> Size:
+    scale = long_edge / max(size)
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def strips(size: Size, factor: int = 1) -> list[Box]:
     """Bands whose height is a multiple of `factor`, for conversions that copy what they convert."""
     width, height = size
     rows = max(1, _STRIP_PIXELS // (width * factor)) * factor

@@ -2,10 +2,11 @@
 
 from io import BytesIO
 
+import numpy as np
 from PIL import Image
 
-from core.photos.decode import fit
-from core.photos.pixels import reduction
+from core.photos.pixels import fitted
+from core.photos.resample import halved, shrink
 
 THUMBNAIL_EDGE = 400
 
@@ -13,7 +14,8 @@ THUMBNAIL_EDGE = 400
 def make_thumbnail(image: Image.Image) -> bytes:
     """Uncropped and never enlarged, from an RGB picture."""
     if max(image.size) > THUMBNAIL_EDGE:
-        image = fit(image.reduce(reduction(image.size, THUMBNAIL_EDGE)), THUMBNAIL_EDGE)
+        pixels = halved(np.asarray(image), fitted(image.size, THUMBNAIL_EDGE))
+        image = Image.fromarray(shrink(pixels, THUMBNAIL_EDGE))
     file = BytesIO()
     image.save(file, "JPEG", quality=82, optimize=True)
     return file.getvalue()

@@ -4,10 +4,12 @@ Across an edge, the energy of the second difference over that of the first depen
 the edge is and not on its contrast. So a dim or plain subject is not mistaken for a blurred one.
 """
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
-from core.vision.pyramid import Pixels
+from core.photos.resample import Pixels
 from core.vision.records import Floats
 
 _CELL = 8  # pixels
@@ -29,16 +31,18 @@ class Detail:
 
     def __init__(self, grey: Pixels) -> None:
         height, width = (side // _CELL * _CELL for side in grey.shape)
-        padded = np.pad(grey[:height, :width], 1, mode="edge").astype(np.float32)
+        padded = cv2.copyMakeBorder(grey[:height, :width], 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+        levels = padded.astype(np.float32)
 
         def shifted(rows: int, columns: int) -> Floats:
-            return padded[1 + rows : 1 + rows + height, 1 + columns : 1 + columns + width]
+            return levels[1 + rows : 1 + rows + height, 1 + columns : 1 + columns + width]
 
         here = shifted(0, 0)
+        ahead, bend = np.empty((2, height, width), np.float32)  # used again, to stay in the cache
         slopes, bends = [], []
         for rows, columns in _DIRECTIONS:
-            ahead = shifted(rows, columns) - here
-            bend = shifted(-rows, -columns) - here
+            cv2.subtract(shifted(rows, columns), here, ahead)
+            cv2.subtract(shifted(-rows, -columns), here, bend)
             bend += ahead
             slopes.append(_cell_energy(ahead))
             bends.append(_cell_energy(bend))
@@ -54,17 +58,17 @@ class Detail:
         self._faint = _FAINT + 4 * variance
 
     def overall_sharpness(self) -> float:
-        return _sharpness(self._region_crispness().mean(axis=0))
+        return _sharpness(self._region_crispness.mean(axis=0))
 
     def subject_sharpness(self) -> float:
         """Of the sharpest few regions, wherever they are."""
-        crispness = self._region_crispness()
+        crispness = self._region_crispness
         count = max(1, round(len(crispness) * _SUBJECT_SHARE))
         return _sharpness(crispness[np.argsort(crispness.min(axis=1))[-count:]].mean(axis=0))
 
     def shake(self) -> float:
         """How much softer the picture is along its worst direction than along its best."""
-        best = np.quantile(self._region_crispness(), 1 - _SUBJECT_SHARE / 2, axis=0)
+        best = np.quantile(self._region_crispness, 1 - _SUBJECT_SHARE / 2, axis=0)
         return float(1 - (best.min() + 0.02) / (best.max() + 0.02))
 
     def sharpness_within(self, x: float, y: float, width: float, height: float) -> float:
@@ -75,6 +79,7 @@ class Detail:
         slopes, bends = self._slopes[box].mean(axis=(0, 1)), self._bends[box].mean(axis=(0, 1))
         return _sharpness(self._crispness(slopes, bends))
 
+    @cached_property
     def _region_crispness(self) -> Floats:
         slopes, bends = (
             cv2.blur(cells, (_REGION, _REGION))[::2, ::2].reshape(-1, len(_DIRECTIONS))
@@ -97,4 +102,6 @@ def _cell_means(values: Floats) -> Floats:
 
 
 def _cell_energy(values: Floats) -> Floats:
-    return _cell_means(np.square(values, out=values))
+    bands = values.reshape(-1, _CELL, values.shape[1])
+    columns = np.einsum("brc,brc->bc", bands, bands).reshape(len(bands), -1, _CELL)
+    return np.asarray(columns @ np.full(_CELL, _CELL**-2, np.float32))

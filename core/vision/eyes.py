@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from core.photos.resample import Pixels, quickly
 from core.vision.face_prompts import closed_eyes_logit
 from core.vision.faces import Detection
 from core.vision.image_encoder import ImageEncoder
-from core.vision.pyramid import Pixels, resized
 from core.vision.records import Floats
 
 _SIDE = 96  # 36 tokens; with fewer the model no longer sees the eyes
@@ -55,4 +55,4 @@ def _close_up(rgb: Pixels, landmarks: Floats) -> Image.Image | None:
     to_source = np.column_stack([turn, centre - turn @ [side / 2, side / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cut = cv2.warpAffine(rgb, to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return Image.fromarray(resized(np.asarray(cut), _SIDE, _SIDE))
+    return Image.fromarray(quickly(np.asarray(cut), (_SIDE, _SIDE)))

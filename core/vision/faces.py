@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from core import durable
-from core.vision.models import FACE_DETECTOR, Models
-from core.vision.pyramid import Pixels
+from core.photos.resample import Pixels
+from core.vision.models import ENCODER_VERSION, FACE_DETECTOR, Models
 from core.vision.records import Floats
 from core.vision.runtime import open_session
 
@@ -67,7 +67,7 @@ class FaceDetector:
 
 def _graph(models: Models) -> bytes:
     """Kept between runs where that is possible, since importing onnx takes half a second."""
-    kept = models.cache / f"any-size-{FACE_DETECTOR}"
+    kept = models.cache / f"{ENCODER_VERSION}-faces.onnx"
     with suppress(OSError):
         return kept.read_bytes()
     graph = _for_any_size(models.path(FACE_DETECTOR))
@@ -84,8 +84,11 @@ def _for_any_size(path: Path) -> bytes:
 
     model = onnx.load_from_string(path.read_bytes())
     del model.graph.value_info[:]
-    for value in (*model.graph.input, *model.graph.output):
+    for value in model.graph.output:
         value.type.tensor_type.ClearField("shape")
+    # With the channels still declared, the runtime keeps its fast layout through the pooling.
+    *_, height, width = model.graph.input[0].type.tensor_type.shape.dim
+    height.dim_param, width.dim_param = "height", "width"
     return bytes(model.SerializeToString())
 
 

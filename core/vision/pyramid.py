@@ -2,12 +2,10 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
+from core.photos.resample import Pixels, quickly, smoothly
 from core.vision.image_encoder import SIDE
-
-Pixels = NDArray[np.uint8]
 
 cv2.setNumThreads(0)  # photos are analysed side by side, one to a core
 
@@ -23,19 +21,12 @@ class Pyramid:
         longest = _WORKING_AREA // _SHORTEST
         width, height = (min(max(round(side * scale), _SHORTEST), longest) for side in image.size)
         # Always about the same area, so that measures do not depend on the camera.
-        self.working = resized(self.full, width, height)
+        self.working = quickly(self.full, (width, height))
         grey = cv2.cvtColor(self.full if scale < 1 else self.working, cv2.COLOR_RGB2GRAY)
         # Sharpness is read from this one, so it is worth a filter that treats all ratios alike.
         fitted = Image.fromarray(grey).resize((width, height), Image.Resampling.HAMMING)
         self.grey: Pixels = np.asarray(fitted)
-        above = Image.fromarray(self.working) if scale < 1 else image
-        self.square = above.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        self.square = Image.fromarray(
+            smoothly(self.working if scale < 1 else self.full, (SIDE, SIDE))
+        )
         self.tiny: Pixels = np.asarray(self.square.reduce(SIDE // _TINY))
-
-
-def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    """Halve, then interpolate: nearly what averaging areas gives, in a fraction of the time."""
-    while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
-        even = pixels[: pixels.shape[0] // 2 * 2, : pixels.shape[1] // 2 * 2]
-        pixels = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_LINEAR))

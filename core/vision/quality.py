@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from core.photos.resample import Pixels
 from core.vision.detail import Detail
-from core.vision.pyramid import Pixels, Pyramid
+from core.vision.pyramid import Pyramid
 from core.vision.records import Floats, Quality
 
 _LEVELS = np.arange(256) / 255
