@@ -11,9 +11,14 @@ def default_library() -> Path:
     return _FOLDERS.user_data_path
 
 
+def shared_cache() -> Path:
+    """For what is the same in every library."""
+    return _FOLDERS.user_cache_path
+
+
 def default_cache() -> Path:
-    return _FOLDERS.user_cache_path / "library"
+    return shared_cache() / "library"
 
 
 def model_cache() -> Path:
-    return _FOLDERS.user_cache_path / "models"
+    return shared_cache() / "models"
