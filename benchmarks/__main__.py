@@ -3,7 +3,16 @@
 import subprocess
 import sys
 
-TIMINGS = ("scan", "decoding", "scale", "curation_speed", "search_speed", "window", "export")
+TIMINGS = (
+    "scan",
+    "decoding",
+    "scale",
+    "curation_speed",
+    "search_speed",
+    "window",
+    "export",
+    "export_scale",
+)
 CHECKS = ("encoder", "faces", "selection", "stacking", "search", "search_interests", "kills")
 
 if __name__ == "__main__":

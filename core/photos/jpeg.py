@@ -11,13 +11,14 @@ from core.photos.pixels import ColourTags, Decoded, reduction, simplify
 
 SIGNATURE = b"\xff\xd8\xff"
 _END = b"\xff\xd9"
-_SEARCHED_AT_ONCE = 1 << 18
+_AT_ONCE = 1 << 19
 
 
 def decode(data: bytes, least_edge: int | None) -> Decoded:
     """The first picture only: later ones are gain maps, depth maps or the other eye."""
     file = BytesIO(data)
     image = JpegImageFile(file)
+    image.decodermaxblock = _AT_ONCE  # the interpreter lock is taken again after each block
     start = file.tell()
     end = _find_end(data, start)
     if end < 0 and not any(data[-4096:]):
@@ -52,8 +53,8 @@ def decode(data: bytes, least_edge: int | None) -> Decoded:
 
 def _find_end(data: bytes, start: int) -> int:
     """As `bytes.find`, but four times quicker, and other threads can run meanwhile."""
-    for offset in range(start, len(data), _SEARCHED_AT_ONCE):
-        part = np.frombuffer(memoryview(data)[offset : offset + _SEARCHED_AT_ONCE + 1], np.uint8)
+    for offset in range(start, len(data), _AT_ONCE):
+        part = np.frombuffer(memoryview(data)[offset : offset + _AT_ONCE + 1], np.uint8)
         found = (part[:-1] == _END[0]) & (part[1:] == _END[1])
         if found.any():
             return offset + int(found.argmax())

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from core.photos.pixels import Size, fitted
 
 Pixels = NDArray[np.uint8]  # rows × columns, and perhaps × channels
+Taps = NDArray[np.float64]
 
 _HARMLESS_STEP = 1.1
 _LOBES = 2
+_EVEN_BLUR = 0.09  # a variance, in pixels of the result
 
 
 def shrink(pixels: Pixels, long_edge: int) -> Pixels:
@@ -36,7 +38,15 @@ def smoothly(pixels: Pixels, size: Size) -> Pixels:
     across, down = (
         _triangle(old / new) for old, new in zip(pixels.shape[1::-1], size, strict=True)
     )
-    return np.asarray(cv2.resize(cv2.sepFilter2D(pixels, -1, across, down), size), np.uint8)
+    return _filtered(pixels, across, down, size, cv2.INTER_LINEAR)
+
+
+def evenly(pixels: Pixels, size: Size) -> Pixels:
+    """For measuring sharpness: edges come out equally wide, whatever the step down."""
+    pixels = halved(pixels, size)
+    variance = _EVEN_BLUR * min(pixels.shape[1] / size[0], 2) ** 2
+    taps = np.array([variance / 2, 1 - variance, variance / 2])
+    return _filtered(pixels, taps, taps, size, cv2.INTER_CUBIC)
 
 
 def quickly(pixels: Pixels, size: Size) -> Pixels:
@@ -52,7 +62,12 @@ def halved(pixels: Pixels, least: Size) -> Pixels:
     return pixels
 
 
-def _triangle(step: float) -> NDArray[np.float64]:
+def _filtered(pixels: Pixels, across: Taps, down: Taps, size: Size, interpolation: int) -> Pixels:
+    blurred = cv2.sepFilter2D(pixels, -1, across, down)
+    return np.asarray(cv2.resize(blurred, size, interpolation=interpolation), np.uint8)
+
+
+def _triangle(step: float) -> Taps:
     """Narrower than the step, since the interpolation that follows blurs too."""
     reach = math.sqrt(max(step**2 - 0.5, 1))
     taps = 1 - np.abs(np.arange(-math.floor(reach), math.floor(reach) + 1)) / reach

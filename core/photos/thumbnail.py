@@ -1,7 +1,6 @@
 """The small JPEG that stands for a photo in the grid, also while its drive is away."""
 
-from io import BytesIO
-
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -9,13 +8,12 @@ from core.photos.pixels import fitted
 from core.photos.resample import halved, shrink
 
 THUMBNAIL_EDGE = 400
+_SETTINGS = (cv2.IMWRITE_JPEG_QUALITY, 82, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 
 
 def make_thumbnail(image: Image.Image) -> bytes:
     """Uncropped and never enlarged, from an RGB picture."""
-    if max(image.size) > THUMBNAIL_EDGE:
-        pixels = halved(np.asarray(image), fitted(image.size, THUMBNAIL_EDGE))
-        image = Image.fromarray(shrink(pixels, THUMBNAIL_EDGE))
-    file = BytesIO()
-    image.save(file, "JPEG", quality=82, optimize=True)
-    return file.getvalue()
+    pixels = shrink(halved(np.asarray(image), fitted(image.size, THUMBNAIL_EDGE)), THUMBNAIL_EDGE)
+    # Pillow would hold the interpreter lock while it encodes.
+    _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), _SETTINGS)
+    return jpeg.tobytes()

@@ -1,6 +1,7 @@
 """Everything that Keepsake measures about one picture."""
 
 import imagehash
+import scipy.fftpack  # noqa: F401  ImageHash would otherwise load it while the first photo waits
 from PIL import Image
 
 from core.vision.detail import Detail

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from core.photos.resample import Pixels, quickly, smoothly
+from core.photos.resample import Pixels, evenly, quickly, smoothly
 from core.vision.image_encoder import SIDE
 
 cv2.setNumThreads(0)  # photos are analysed side by side, one to a core
@@ -22,10 +22,9 @@ class Pyramid:
         width, height = (min(max(round(side * scale), _SHORTEST), longest) for side in image.size)
         # Always about the same area, so that measures do not depend on the camera.
         self.working = quickly(self.full, (width, height))
-        grey = cv2.cvtColor(self.full if scale < 1 else self.working, cv2.COLOR_RGB2GRAY)
-        # Sharpness is read from this one, so it is worth a filter that treats all ratios alike.
-        fitted = Image.fromarray(grey).resize((width, height), Image.Resampling.HAMMING)
-        self.grey: Pixels = np.asarray(fitted)
+        larger = self.full if scale < 1 else self.working
+        grey = np.asarray(cv2.cvtColor(larger, cv2.COLOR_RGB2GRAY), np.uint8)
+        self.grey = evenly(grey, (width, height)) if scale < 1 else grey
         self.square = Image.fromarray(
             smoothly(self.working if scale < 1 else self.full, (SIDE, SIDE))
         )

@@ -19,7 +19,8 @@ MERGES = {4: 5.2, 6: 5.0, 8: 6.5}
 _FEWEST_TOKENS = 40  # a close-up of the eyes has 36, and is left alone
 _IMPORTANCE = 0.5  # the power to which a token's predicted share of the embedding is raised
 
-# For each "layer.place" that `image_tower` can expose: the centre and spread of each channel.
+# For each "layer.place" that is smoothed, the centre and spread of each channel; and for each
+# layer that merges, "layer.importance".
 Calibration = Mapping[str, Floats]
 
 
@@ -94,19 +95,16 @@ def _layer(
     apply = arithmetic.usual
     attention_in = _norm(graph, tokens.values, block.attention_norm)
     attention_out = _attention(graph, apply(graph, attention_in, block.attention_in), tokens.sizes)
-    midway = graph(
-        "Add", tokens.values, arithmetic.after_attention(graph, attention_out, block.attention_out)
-    )
-    x, sizes = tokens._replace(values=midway)
-    if merge:
-        x, sizes = merged(graph, Tokens(x, sizes), merge)
+    heard = arithmetic.after_attention(graph, attention_out, block.attention_out)
+    midway = Tokens(graph("Add", tokens.values, heard), tokens.sizes)
+    x, sizes = merged(graph, midway, merge) if merge else midway
     mlp_in = _norm(graph, x, block.mlp_norm)
     hidden = graph(arithmetic.gelu, apply(graph, mlp_in, block.mlp_in))
     x = graph("Add", x, arithmetic.after_gelu(graph, hidden, block.mlp_out))
     return Tokens(x, sizes), {
         "attention_in": attention_in,
         "attention_out": attention_out,
-        "midway": midway,
+        "midway": midway.values,
         "mlp_in": mlp_in,
     }
 
@@ -143,8 +141,8 @@ def _emphasis(checkpoint: Checkpoint, index: int) -> Floats:
     """How closely the next few layers read each channel."""
 
     def share(norm: Affine, layer: Affine) -> Floats:
-        energy: Floats = norm.weight**2 * np.square(layer.weight).sum(axis=1)
-        return energy / energy.mean()
+        energy = norm.weight**2 * np.square(layer.weight).sum(axis=1)
+        return np.asarray(energy / energy.mean())
 
     here, *later = checkpoint.blocks("vision_model", range(LAYERS)[index : index + 3])
     total = share(here.mlp_norm, here.mlp_in)
