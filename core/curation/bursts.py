@@ -17,10 +17,10 @@ from core.vision.records import Floats, Quality
 
 # The longer the pause between two frames, the more alike they must be.
 _PAUSES = (2, 10, 60, 300)  # seconds
-_COSINES = (0.89, 0.92, 0.945, 0.97)
+_COSINES = (0.885, 0.915, 0.94, 0.965)
 # With no time to go by, the layout stands in for it.
 _UNDATED_BITS = (8, 12, 20, 24)
-_UNDATED_COSINES = (0.8, 0.955, 0.975, 0.985)
+_UNDATED_COSINES = (0.8, 0.95, 0.97, 0.98)
 # A frame that is blurred or badly exposed means less to the encoder, but keeps its layout.
 _SAME_LAYOUT_BITS = 12
 _SAME_LAYOUT_COSINE = 0.65
