@@ -4,6 +4,8 @@ import gc
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PIL import Image
@@ -85,6 +87,8 @@ def settle_in(window: MainWindow) -> None:
     gc.freeze()  # or each full collection would walk all of Qt's bindings again
     # Or its imports would compete with the first frames that show photos.
     QTimer.singleShot(0, lambda: window.context.tasks.decode(window, Image.preinit))
+    # Or opening that tab would wait for the disk, and take twice as long.
+    window.context.tasks.idle(window, partial(import_module, "app.window.search.page"))
     if window.context.collection is None:  # a drop is all that can come next
         QTimer.singleShot(0, window.context.scans.warm_up)
 

@@ -106,7 +106,8 @@ class Frames(QWidget):
             self.step(by * self._columns(self._shown()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+        if self._showing():
+            self._place(self._shown())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -144,27 +145,32 @@ class Frames(QWidget):
 
         return 2 if self._pairwise else max(range(1, count + 1), key=photo_height)
 
+    def _showing(self) -> bool:
+        return len(self.rows) > 1 and self._model.current != NOWHERE and self.isVisible()
+
     def _refresh(self) -> None:
-        if len(self.rows) < 2 or self._model.current == NOWHERE or not self.isVisible():
+        if not self._showing():
             return
         if self._pairwise and self._index() not in self._pair:
             self._pair[1] = self._index()
         shown = self._shown()
-        columns = self._columns(shown)
-        width = self._stage.width() // columns
-        height = self._stage.height() // math.ceil(len(shown) / columns)
         while len(self._panes) < len(shown):
             self._panes.append(self._new_pane())
-        for number, (pane, each) in enumerate(zip(self._panes, shown, strict=False)):
-            line, place = divmod(number, columns)
-            pane.setGeometry(QRect(place * width, line * height, width, height))
-            current = each == self._model.current
-            pane.show_photo(
-                self._model.photos, each, current=current, face_edge=self._face_edge(shown)
-            )
+        self._place(shown)
+        photos, face_edge = self._model.photos, self._face_edge(shown)
+        for pane, each in zip(self._panes, shown, strict=False):
+            pane.show_photo(photos, each, current=each == self._model.current, face_edge=face_edge)
         for number, pane in enumerate(self._panes):
             pane.setVisible(number < len(shown))
         self._counter.setText(f"{self._index() + 1:,} of {len(self.rows):,}")
+
+    def _place(self, shown: list[int]) -> None:
+        columns = self._columns(shown)
+        width = self._stage.width() // columns
+        height = self._stage.height() // math.ceil(len(shown) / columns)
+        for number, pane in enumerate(self._panes[: len(shown)]):
+            line, place = divmod(number, columns)
+            pane.setGeometry(QRect(place * width, line * height, width, height))
 
     def _new_pane(self) -> Pane:
         pane = Pane(self._context, self._zoom)

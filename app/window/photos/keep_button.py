@@ -13,19 +13,23 @@ _MARK = 18
 class KeepButton(QPushButton):
     def __init__(self) -> None:
         super().__init__()
-        self._state = State.PASSED
+        self._state: State | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(_MARK, _MARK))
         self.setToolTip("Keep it or leave it (Space)")
         self.setProperty("role", "state")
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:  # the theme's colours are in the icon
-            self.show_state(self._state)
+        if event.type() == QEvent.Type.StyleChange and self._state:
+            self._draw(self._state)  # the theme's colours are in the icon
         super().changeEvent(event)
 
     def show_state(self, state: State) -> None:
-        self._state = state
+        if state is not self._state:
+            self._state = state
+            self._draw(state)
+
+    def _draw(self, state: State) -> None:
         ratio = self.devicePixelRatioF()
         mark = QPixmap(self.iconSize() * ratio)
         mark.setDevicePixelRatio(ratio)
