@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from benchmarks import fp32
 from core.library import Library
 from core.store.table import PhotoTable
 from core.vision.models import ENCODER_VERSION
@@ -18,14 +19,18 @@ CACHE = user_cache_path("keepsake-benchmarks", appauthor=False, ensure_exists=Tr
 os.environ.setdefault("KEEPSAKE_MODELS", str(SHARED_DATA.parent / "models"))
 
 
-def library_of(folder: Path) -> Path:
-    """A library that holds just this folder. Copy it before making decisions in it."""
+def library_of(folder: Path, *, exact: bool = False) -> Path:
+    """A library that holds just this folder. Copy it before making decisions in it.
+
+    With `exact`, its photos are analysed by the fp32 image tower.
+    """
     if not folder.is_dir():
         raise SystemExit(f"This needs the public photos in {folder}.")
     key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8]
-    place = CACHE / ENCODER_VERSION / f"{folder.name}-{key}"
+    place = CACHE / ENCODER_VERSION / f"{folder.name}-{key}{'-fp32' * exact}"
+    models = fp32.models() if exact else None
     place.mkdir(parents=True, exist_ok=True)
-    with FileLock(place / "scan.lock"), Library(place) as library:
+    with FileLock(place / "scan.lock"), Library(place, models=models) as library:
         library.scan(*library.add([folder]))
     return place
 

@@ -1,4 +1,4 @@
-"""The 8-bit encoders beside fp32: cosine, caption recall@1 and processor time.
+"""The 8-bit encoders beside fp32: cosine, caption recall@1, processor time and P@20%.
 
 The fp32 embeddings take several minutes the first time, and are kept.
 """
@@ -13,6 +13,9 @@ from PIL import Image
 
 from benchmarks import fp32
 from benchmarks.data import CACHE, SHARED_DATA
+from benchmarks.selection import TEST_SETS, analysed_panel, in_brief, raters_of
+from core.curation.evaluation import KEEPSAKE, evaluate
+from core.curation.panel import Votes
 from core.vision import towers
 from core.vision.conversion import CALIBRATION, TOKEN_WEIGHTS
 from core.vision.image_encoder import ImageEncoder, pixel_values
@@ -62,6 +65,19 @@ def seconds(encode: Encode, photos: Sequence[Image.Image]) -> float:
     return float(np.median(times))
 
 
+def report_selection() -> None:
+    """Each tower's photos are ranked with a general model fitted to that tower's embeddings."""
+    print("\n| P@20% at k = 0 / 1 / 4 | OASIS sets 3 and 4 | Architecture |\n|---|---|---|")
+    for name, exact in {"fp32": True, "As shipped": False}.items():
+        oasis, architecture = (
+            analysed_panel(SHARED_DATA / "taste" / each / "labels.csv", exact=exact)
+            for each in ("oasis", "architecture")
+        )
+        panels = raters_of(oasis, TEST_SETS), architecture
+        cells = [in_brief(evaluate(panel, Votes.of(oasis), [KEEPSAKE])) for panel in panels]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
 def main() -> None:
     with (CAPTIONS / "captions.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -95,6 +111,7 @@ def main() -> None:
         report(name, encode, np.array([encode(photo) for photo in photos]), quick_captions)
     cosine = np.sum(quick_captions * exact_captions, axis=1).mean()
     print(f"\n{len(photos)} photos. Mean cosine of the 8-bit text tower to fp32: {cosine:.4f}.")
+    report_selection()
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from core.locations import model_cache
 from core.progress import Progress
 from core.vision import hub, towers
 from core.vision.checkpoint import Checkpoint
-from core.vision.models import Models
+from core.vision.models import IMAGE_TOWER, Models
 
 FOLDER = model_cache().with_name("benchmarks")
 
@@ -33,10 +33,18 @@ def text_tower() -> Path:
     return _cached("fp32-text.onnx", lambda: towers.text_tower(checkpoint(), int8=False))
 
 
+def models() -> Models:
+    """The product's models, but for an exact image tower."""
+    usual = Models()
+    usual.prepare()
+    _cached(f"models/{IMAGE_TOWER}", image_tower().read_bytes)
+    return Models(FOLDER / "models", [usual.cache, *usual.folders])
+
+
 def _cached(name: str, build: Callable[[], bytes]) -> Path:
     path = FOLDER / name
     if not path.exists():
-        FOLDER.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with durable.replacing(path) as file:
             file.write(build())
     return path

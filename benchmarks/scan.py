@@ -22,7 +22,7 @@ from core.vision.models import Models
 from core.vision.runtime import open_session
 
 PHOTOS = 169
-ROUNDS = 3
+ROUNDS = 5
 _PREVIEW_EDGE = 1440
 
 
@@ -80,7 +80,8 @@ def main(folder: Path | None = None) -> None:
     print("| | Photos/s | Ratio | Range |\n|---|---|---|---|")
     for name in contenders:
         rate = len(paths) / statistics.median(each[name] for each in rounds)
-        low, middle, high = sorted(next(iter(each.values())) / each[name] for each in rounds)
+        ratios = [next(iter(each.values())) / each[name] for each in rounds]
+        low, middle, high = min(ratios), statistics.median(ratios), max(ratios)
         print(f"| {name} | {rate:.1f} | {middle:.2f}× | {low:.2f}–{high:.2f} |")
 
 

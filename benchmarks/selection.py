@@ -28,8 +28,8 @@ from core.library import Library
 TUNING_SETS, TEST_SETS = ("set1", "set2"), ("set3", "set4")
 
 
-def analysed_panel(labels: Path) -> Panel:
-    with Library(library_of(labels.parent)) as library:
+def analysed_panel(labels: Path, *, exact: bool = False) -> Panel:
+    with Library(library_of(labels.parent, exact=exact)) as library:
         return panel_of(read_labels(labels), library.store)
 
 
@@ -40,6 +40,10 @@ def raters_of(panel: Panel, sets: tuple[str, ...], most: int | None = None) -> P
         if Path(choices[0].album.table.paths[0]).name.startswith(sets)
     }
     return {person: theirs[person] for person in people_to_test(theirs, most)}
+
+
+def in_brief(results: list[Result]) -> str:
+    return " / ".join(f"{results[k].precision:.3f}" for k in (0, 1, 4))
 
 
 def show(title: str, panel: Panel, results: list[Result]) -> None:
@@ -67,8 +71,7 @@ def show_families(panels: list[Panel], votes: Votes) -> None:
         variants[f"Only {name}"] = {**dict.fromkeys(FAMILIES, 0), name: 1}
     for name, families in variants.items():
         fit = partial(Votes.general, families=families)
-        tables = [evaluate(panel, votes, [KEEPSAKE], fit=fit) for panel in panels]
-        cells = [" / ".join(f"{table[k].precision:.3f}" for k in (0, 1, 4)) for table in tables]
+        cells = [in_brief(evaluate(panel, votes, [KEEPSAKE], fit=fit)) for panel in panels]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
