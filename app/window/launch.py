@@ -30,6 +30,8 @@ from core.library import Library
 _SWITCH_INTERVAL = 0.0002
 # Garbage collection stops every thread, so keep the partial kinds small and the full kind rare.
 _COLLECTION_THRESHOLDS = 2000, 3, 1500
+# Loading these would otherwise stall the first large view of a photo, and the first search.
+_NEEDED_SOON = "core.photos.decode", "PIL.TiffImagePlugin", "app.window.search.page"
 
 
 def launch(library_folder: Path | None, profile: str | None, folders: Sequence[Path]) -> int:
@@ -87,8 +89,8 @@ def settle_in(window: MainWindow) -> None:
     gc.freeze()  # or each full collection would walk all of Qt's bindings again
     # Or its imports would compete with the first frames that show photos.
     QTimer.singleShot(0, lambda: window.context.tasks.decode(window, Image.preinit))
-    # Or opening that tab would wait for the disk, and take twice as long.
-    window.context.tasks.idle(window, partial(import_module, "app.window.search.page"))
+    for module in _NEEDED_SOON:
+        window.context.tasks.idle(window, partial(import_module, module))
     if window.context.collection is None:  # a drop is all that can come next
         QTimer.singleShot(0, window.context.scans.warm_up)
 
