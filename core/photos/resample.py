@@ -1,6 +1,7 @@
 """Resizing pixels with OpenCV, in a fraction of the time that Pillow's filters take."""
 
 import math
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -43,9 +44,11 @@ def smoothly(pixels: Pixels, size: Size) -> Pixels:
 
 def evenly(pixels: Pixels, size: Size) -> Pixels:
     """For measuring sharpness: edges come out equally wide, whatever the step down."""
-    pixels = halved(pixels, size)
-    variance = _EVEN_BLUR * min(pixels.shape[1] / size[0], 2) ** 2
-    taps = np.array([variance / 2, 1 - variance, variance / 2])
+    # Halving first would be quicker, but would leave edges wider than smaller steps do.
+    variance = _EVEN_BLUR * (pixels.shape[1] / size[0]) ** 2
+    passes = math.ceil(2 * variance)  # three taps give a variance of up to a half
+    each = variance / passes
+    taps = reduce(np.convolve, [np.array([each / 2, 1 - each, each / 2])] * passes)
     return _filtered(pixels, taps, taps, size, cv2.INTER_CUBIC)
 
 

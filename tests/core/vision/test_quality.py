@@ -68,7 +68,7 @@ def test_measures_hardly_depend_on_the_decoded_size():
     mosaic = Image.new("RGB", (1500, 1125))
     for index, name in enumerate(["astronaut", "cat", "coffee", "motorcycle", "temple"] * 2):
         mosaic.paste(real(name).resize((500, 375)), (index % 3 * 500, index // 3 * 375))
-    sizes = [(width, width * 3 // 4) for width in (816, 1000, 1152, 1300)]
+    sizes = [(width, width * 3 // 4) for width in (816, 1000, 1152, 1300, 1500)]
     measures = [quality(mosaic.resize(size, Image.Resampling.LANCZOS)) for size in sizes]
     assert np.ptp(measures, axis=0).max() < 0.06
 
