@@ -79,7 +79,8 @@ class TopicModel(Vocabulary):
             [part / part.sum(axis=0) for part in np.split(counts, [len(vocabulary.visual_words)])]
         )
         members = _fold_in(chances, documents) ** 2
-        used = members.max(axis=0) > 0.05
+        # A topic that leads in no photo holds only stray words, from photos of every kind.
+        used = np.unique(members.argmax(axis=1))
         members = members[:, used] / members[:, used].sum(axis=0)
         shown = members.T @ concepts().shares(embeddings).astype(np.float32)
         return cls(
