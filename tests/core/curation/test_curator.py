@@ -286,7 +286,8 @@ def test_a_review_holds_no_vectors_yet_ranks_as_if_it_did(scanned):
     table = scanned.store.photos.table(day.roots)
     taste = training.Trainer(scanned.store, scanned.profile).newest().taste
     whole = taste.score(features_of(table, review.layout.grouping))
-    assert np.array_equal(review.ranking.parts, whole.parts)
+    # The last bit of a product depends on how many threads made it.
+    assert np.allclose(review.ranking.parts, whole.parts, rtol=0, atol=1e-6)
 
 
 def test_groups_are_found_again_only_after_a_scan_changes_something(library, album, monkeypatch):
