@@ -12,6 +12,7 @@ from core.store.store import Store
 from core.vision.models import ENCODER_VERSION
 
 _FORMAT = 1
+_VERSION = f"{_FORMAT}-{ENCODER_VERSION}"
 R = TypeVar("R", bound=Record)
 
 log = logging.getLogger(__name__)
@@ -30,16 +31,20 @@ class Cache:
             return None
 
     def write(self, record: Record, owner: int = 0) -> None:
+        path = self._path(type(record), owner)
+        if not path.exists():
+            self.forget(type(record), owner)  # as earlier releases saved it
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with durable.replacing(self._path(type(record), owner)) as file:
+            with durable.replacing(path) as file:
                 file.write(record.to_bytes())
         except OSError:
             log.exception("A cache could not be saved")
 
     def forget(self, kind: type[Record], owner: int) -> None:
         with suppress(OSError):
-            self._path(kind, owner).unlink()
+            for path in self._folder.glob(self._path(kind, owner, version="*").name):
+                path.unlink()
 
-    def _path(self, kind: type[Record], owner: int) -> Path:
-        return self._folder / f"{kind.__name__.lower()}{owner}-{_FORMAT}-{ENCODER_VERSION}.npz"
+    def _path(self, kind: type[Record], owner: int, version: str = _VERSION) -> Path:
+        return self._folder / f"{kind.__name__.lower()}{owner}-{version}.npz"
