@@ -46,14 +46,11 @@ def create() -> tuple[Path, Path]:
     python = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     question = "import sysconfig; print(sysconfig.get_path('platlib'))"
     site_packages = Path(output_of(python, "-c", question).strip())
-    _trim(site_packages)
-    stand_ins.replace_x265(site_packages)
-    if sys.platform == "linux":
-        stand_ins.replace_opencv_codecs(site_packages)
+    trim(site_packages)
     return python, site_packages
 
 
-def _trim(site_packages: Path) -> None:
+def trim(site_packages: Path) -> None:
     unused = [path for pattern in _UNUSED for path in site_packages.glob(pattern)]
     for plugin in site_packages.glob("PySide6/**/plugins/*/*"):
         if plugin.stem.removeprefix("lib") not in _QT_PLUGINS:
@@ -63,3 +60,10 @@ def _trim(site_packages: Path) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
+    stand_ins.replace_x265(site_packages)
+    if sys.platform == "linux":
+        stand_ins.replace_opencv_codecs(site_packages)
+
+
+if __name__ == "__main__":
+    trim(Path(sys.argv[1]))

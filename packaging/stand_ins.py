@@ -8,7 +8,8 @@ from pathlib import Path
 
 from product import output_of
 
-_OPENCV_CODECS = ("avcodec", "avformat", "avutil", "swscale", "avif")
+# Not libavif: OpenCV calls it whenever it encodes a picture, of any format.
+_OPENCV_CODECS = ("avcodec", "avformat", "avutil", "swscale")
 
 
 def replace_x265(site_packages: Path) -> None:
@@ -25,7 +26,7 @@ def replace_x265(site_packages: Path) -> None:
 
 
 def replace_opencv_codecs(site_packages: Path) -> None:
-    """For Linux. Calling `cv2.VideoCapture`, or `cv2.imread` on AVIF, would then crash."""
+    """For Linux. Calling `cv2.VideoCapture` would then crash."""
     for name in _OPENCV_CODECS:
         (library,) = site_packages.glob(f"opencv_python_headless.libs/lib{name}-*")
         exported = output_of("nm", "--dynamic", "--defined-only", library)
