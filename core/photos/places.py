@@ -47,8 +47,10 @@ class _Map:
         self._tree = KDTree(_in_space(self._towns.positions), balanced_tree=False)
 
     def nearest(self, coordinates: Sequence[tuple[float, float]]) -> list[Place | None]:
-        distinct, where = np.unique(np.round(coordinates, 3), axis=0, return_inverse=True)
-        km, towns = self._tree.query(_in_space(distinct), k=_CANDIDATES)
+        rounded = np.round(coordinates, 3)
+        # As complex numbers, since sorting whole rows would hold the interpreter lock for long.
+        _, first, where = np.unique(rounded @ [1, 1j], return_index=True, return_inverse=True)
+        km, towns = self._tree.query(_in_space(rounded[first]), k=_CANDIDATES)
         # The list holds districts too. A place inside a city's likely extent, at 8,000 people a
         # square kilometre, takes the name of the city, unless a border lies between.
         population = self._towns.populations[towns]
@@ -59,7 +61,7 @@ class _Map:
             Place(*self._towns.names(town)) if distance <= FARTHEST_KM else None
             for town, distance in zip(chosen, km[:, 0], strict=True)
         ]
-        return [places[n] for n in where.ravel()]
+        return [places[n] for n in where.tolist()]
 
 
 @cache
