@@ -10,6 +10,7 @@ from PIL import Image
 from core.curation import frames, layout, training
 from core.curation.amount import Amount
 from core.curation.features import features_of
+from core.curation.parallel import unthreaded_algebra
 from core.curation.portrait import portray
 from core.curation.taste_file import import_taste, imported_keeps, write_taste
 from core.curation.training import gather
@@ -285,9 +286,9 @@ def test_a_review_holds_no_vectors_yet_ranks_as_if_it_did(scanned):
     assert review.table.embedding.size == review.table.style.size == 0
     table = scanned.store.photos.table(day.roots)
     taste = training.Trainer(scanned.store, scanned.profile).newest().taste
-    whole = taste.score(features_of(table, review.layout.grouping))
-    # The last bit of a product depends on how many threads made it.
-    assert np.allclose(review.ranking.parts, whole.parts, rtol=0, atol=1e-6)
+    with unthreaded_algebra():  # as in ranking: threads change a product's last bit
+        whole = taste.score(features_of(table, review.layout.grouping))
+    assert np.array_equal(review.ranking.parts, whole.parts)
 
 
 def test_groups_are_found_again_only_after_a_scan_changes_something(library, album, monkeypatch):
